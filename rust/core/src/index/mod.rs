@@ -1,0 +1,63 @@
+//! The search index: tantivy's postings, kept in step with the files and scored by [`rank`].
+//!
+//! The index is derived, and the files are the truth. [`Index::scan`] masks what is out of date
+//! and notes what is missing. The caller then either saves the difference, or holds it in memory
+//! where it may not write.
+
+mod catalog;
+mod fallback;
+mod files;
+mod query;
+mod rank;
+mod scan;
+mod schema;
+mod segment;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use tantivy::DocId;
+
+pub use catalog::Note;
+pub use rank::{Hit, Ranking, Search};
+pub use write::{Progress, Save};
+
+use crate::Result;
+use files::{File, Folder};
+use schema::{FORMAT, Manifest};
+use segment::Segment;
+
+pub struct Index {
+    wiki: PathBuf,
+    segments: Vec<Segment>,
+    /// The wiki's folders when it was last walked. Empty if no index could be opened.
+    folders: Vec<Folder>,
+    /// Files that no segment stands for.
+    unindexed: Vec<File>,
+}
+
+/// A segment's number, and a document in it.
+type Address = (usize, DocId);
+
+impl Index {
+    /// Opens what `folder` holds for the pages under `wiki`. It only reads. An index that is
+    /// missing, damaged or of another format counts as empty, and the next save replaces it.
+    pub fn open(wiki: &Path, folder: Option<&Path>) -> Self {
+        // A writer may delete a segment between our reading its name and opening it.
+        let stored = folder.and_then(|folder| (0..3).find_map(|_| stored(folder).ok())).flatten();
+        let (segments, folders) = stored.unwrap_or_default();
+        Self { wiki: wiki.to_owned(), segments, folders, unindexed: Vec::new() }
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.segments.iter().map(|segment| segment.live.iter().filter(|live| **live).count()).sum()
+    }
+}
+
+fn stored(folder: &Path) -> Result<Option<(Vec<Segment>, Vec<Folder>)>> {
+    let index = tantivy::Index::open_in_dir(folder)?;
+    let metas = index.load_metas()?;
+    let manifest = metas.payload.and_then(|payload| serde_json::from_str::<Manifest>(&payload).ok());
+    let Some(manifest) = manifest.filter(|manifest| manifest.format == FORMAT) else { return Ok(None) };
+    Ok(Some((Segment::open_all(&index, metas.segments)?, manifest.folders)))
+}

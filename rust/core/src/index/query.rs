@@ -1,0 +1,126 @@
+//! A query's terms, and what each is worth in this wiki.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use tantivy::DocId;
+
+use super::Index;
+use super::schema::TEXT;
+use crate::Result;
+use crate::redact::redact;
+use crate::text::{Register, Token, analyze, head, register};
+
+/// A pasted log says what it is about at its start and its end.
+const READ_FROM_EACH_END: usize = 4096;
+/// Of a long query, only the weightiest terms are scored.
+const MAX_TERMS: usize = 96;
+/// The wiki is weighed as if it also held this many pages of general language.
+const PRIOR_PAGES: f32 = 60.0;
+/// The share of those pages that an everyday word appears in.
+const EVERYDAY_SHARE: f32 = 0.2;
+
+#[derive(Debug, Serialize)]
+pub struct Term {
+    pub term: String,
+    /// As the query spelled it.
+    pub word: String,
+    pub register: Register,
+    /// An identifier or path whose parts are terms too.
+    pub whole: bool,
+    /// Shared by the terms of one written word.
+    pub group: u32,
+    /// How many pages have it.
+    pub pages: usize,
+    /// Its inverse document frequency.
+    pub weight: f32,
+    /// By segment: the documents that have it, and how often.
+    #[serde(skip)]
+    pub postings: Vec<Vec<(DocId, u32)>>,
+}
+
+pub struct Query {
+    pub terms: Vec<Term>,
+    /// Terms that stood next to each other, by their numbers.
+    pub pairs: Vec<(usize, usize)>,
+}
+
+impl Index {
+    /// Filler words count only if `literal` is set and there is nothing else.
+    pub(super) fn query(&self, text: &str, literal: bool) -> Result<Query> {
+        let mut numbers: FxHashMap<String, usize> = FxHashMap::default();
+        let (mut terms, mut pairs) = (Vec::new(), Vec::new());
+        let mut previous = None;
+        analyze(&ends(text), |token| {
+            let number = *numbers.entry(token.term.to_owned()).or_insert_with(|| {
+                terms.push(Term::new(&token));
+                terms.len() - 1
+            });
+            if !token.whole {
+                let before = previous.replace((number, token.position));
+                pairs.extend(before.filter(|(_, at)| at + 1 == token.position).map(|(first, _)| (first, number)));
+            }
+        });
+        let keeps_filler = literal && terms.iter().all(|term| term.register == Register::Filler);
+        let mut kept: Vec<(usize, Term)> = terms
+            .into_iter()
+            .enumerate()
+            .filter(|(_, term)| keeps_filler || term.register != Register::Filler)
+            .collect();
+        let pages = self.page_count();
+        for (_, term) in &mut kept {
+            self.weigh(term, pages)?;
+        }
+        if kept.len() > MAX_TERMS {
+            let worth = |term: &Term| if term.pages > 0 { term.weight } else { 0.0 };
+            kept.sort_by(|(_, one), (_, other)| worth(other).total_cmp(&worth(one)));
+            kept.iter_mut().skip(MAX_TERMS).for_each(|(_, term)| term.postings.clear());
+        }
+        let renumbered: FxHashMap<usize, usize> = kept.iter().enumerate().map(|(new, (old, _))| (*old, new)).collect();
+        let mut pairs: Vec<_> = pairs
+            .iter()
+            .filter_map(|(first, second)| Some((*renumbered.get(first)?, *renumbered.get(second)?)))
+            .collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(Query { terms: kept.into_iter().map(|(_, term)| term).collect(), pairs })
+    }
+
+    pub(super) fn weigh(&self, term: &mut Term, pages: usize) -> Result<()> {
+        term.postings =
+            self.segments.iter().map(|segment| segment.postings(TEXT, &term.term)).collect::<Result<_>>()?;
+        term.pages = term.postings.iter().map(Vec::len).sum();
+        let expected = if term.register == Register::Specific { 0.0 } else { EVERYDAY_SHARE * PRIOR_PAGES };
+        term.weight = weight(term.pages as f32 + expected, pages);
+        Ok(())
+    }
+}
+
+/// The inverse document frequency of a term that `having` of the wiki's `pages` have.
+pub fn weight(having: f32, pages: usize) -> f32 {
+    ((pages as f32 + PRIOR_PAGES + 1.0) / (having + 0.5)).ln()
+}
+
+impl Term {
+    pub(super) fn new(token: &Token<'_>) -> Self {
+        Self {
+            term: token.term.to_owned(),
+            word: token.word.to_owned(),
+            register: register(token.term),
+            whole: token.whole,
+            group: token.group,
+            pages: 0,
+            weight: 0.0,
+            postings: Vec::new(),
+        }
+    }
+}
+
+/// The start and the end of a long text, redacted, since its words are shown in explanations.
+fn ends(text: &str) -> String {
+    let text = redact(text);
+    let start = head(&text, READ_FROM_EACH_END);
+    let end = text.ceil_char_boundary(text.len().saturating_sub(READ_FROM_EACH_END));
+    let joined = if end > start.len() { [start, &text[end..]].join("\n") } else { text.to_string() };
+    // Otherwise any prompt with a secret would match any page with one.
+    joined.replace("[REDACTED:", "[")
+}

@@ -1,0 +1,13 @@
+//! The byte work under lorehook: text analysis, page parsing, the search index and redaction.
+//!
+//! What to show, and when, is decided in Python. This crate builds and tests without an interpreter.
+
+pub mod database;
+mod error;
+pub mod index;
+pub mod json;
+pub mod page;
+pub mod redact;
+pub mod text;
+
+pub use error::{Error, Result};

@@ -1,0 +1,104 @@
+//! The Python binding: conversions only. `python/lorehook/_core.pyi` documents it.
+
+mod database;
+mod errors;
+mod index;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use std::borrow::Cow;
+    use std::time::Duration;
+
+    use lorehook_core::json::edit::{self, Step};
+    use lorehook_core::{json, page, text};
+    use pyo3::prelude::*;
+    use pyo3::types::PyString;
+    use pythonize::{depythonize, pythonize};
+
+    #[pymodule_export]
+    use crate::database::Database;
+    use crate::errors::guarded;
+    #[pymodule_export]
+    use crate::errors::{DamagedError, InvalidError, LorehookError, UnavailableError};
+    #[pymodule_export]
+    use crate::index::Index;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_PAGE_BYTES: u64 = page::MAX_BYTES;
+
+    #[pymodule_init]
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // A panic becomes an exception. Its default report could print text that is not redacted.
+        std::panic::set_hook(Box::new(|_| {}));
+        Ok(())
+    }
+
+    #[pyfunction]
+    fn redact(text: &Bound<'_, PyString>) -> String {
+        lorehook_core::redact::redact(&text.to_string_lossy()).into_owned()
+    }
+
+    #[pyfunction]
+    fn digest(text: &Bound<'_, PyString>) -> String {
+        text::digest(&text.to_string_lossy())
+    }
+
+    #[pyfunction]
+    fn terms(text: Cow<'_, str>) -> Vec<String> {
+        text::terms(&text)
+    }
+
+    #[pyfunction]
+    fn excerpt(body: Cow<'_, str>, terms: Vec<(String, f32)>, limit: usize) -> String {
+        page::excerpt(&body, &terms, limit)
+    }
+
+    #[pyfunction]
+    fn page_problems(path: &str, text: Cow<'_, str>) -> Vec<String> {
+        page::Page::parse(path, text.as_bytes()).card.problems
+    }
+
+    #[pyfunction]
+    fn read_payload(py: Python<'_>, seconds: f64) -> PyResult<Bound<'_, PyAny>> {
+        let payload = guarded(|| json::stream::read_value(std::io::stdin(), Duration::from_secs_f64(seconds)))?;
+        Ok(pythonize(py, &payload)?)
+    }
+
+    #[pyfunction]
+    fn to_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
+        Ok(depythonize::<serde_json::Value>(value)?.to_string())
+    }
+
+    #[pyfunction]
+    fn json_source(text: &str, path: &Bound<'_, PyAny>) -> PyResult<String> {
+        let path: Vec<Step> = depythonize(path)?;
+        guarded(|| edit::source(text, &path).map(str::to_owned))
+    }
+
+    #[pyfunction]
+    fn json_replace(text: &str, path: &Bound<'_, PyAny>, source: &str) -> PyResult<String> {
+        let path: Vec<Step> = depythonize(path)?;
+        guarded(|| edit::replace(text, &path, source))
+    }
+
+    #[pyfunction]
+    fn json_append(
+        text: &str,
+        path: &Bound<'_, PyAny>,
+        key: Option<&str>,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<String> {
+        let (path, value): (Vec<Step>, _) = (depythonize(path)?, depythonize(value)?);
+        guarded(|| edit::append(text, &path, key, &value))
+    }
+
+    #[pyfunction]
+    fn json_remove(text: &str, path: &Bound<'_, PyAny>) -> PyResult<String> {
+        let path: Vec<Step> = depythonize(path)?;
+        guarded(|| edit::remove(text, &path))
+    }
+}
