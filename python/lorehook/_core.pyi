@@ -1,0 +1,149 @@
+"""The Rust core. Page text and query words have been redacted by the time they come out of it.
+
+The `TypedDict` classes exist only here, so import them under `TYPE_CHECKING`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict, final
+
+VERSION: str
+MAX_PAGE_BYTES: int
+
+class LorehookError(Exception):
+    """A failure whose message is meant for the user."""
+
+class InvalidError(LorehookError):
+    """The input is at fault."""
+
+class DamagedError(LorehookError):
+    """Stored state cannot be read, so trying again will not help."""
+
+class UnavailableError(LorehookError):
+    """A held lock, or a full or read-only disk."""
+
+def redact(text: str) -> str:
+    """Replace each secret by `[REDACTED:<kind>]`."""
+
+def digest(text: str) -> str:
+    """Sixteen hex digits that tell texts apart. Not cryptographic."""
+
+def terms(text: str) -> list[str]:
+    """What the index would store for `text`."""
+
+def excerpt(body: str, terms: Sequence[tuple[str, float]], limit: int) -> str:
+    """At most `limit` characters: the sentences that hold the most weight of `terms`, or else the first."""
+
+def page_problems(path: str, text: str) -> list[str]:
+    """What would be wrong with `text` as the page at `path`."""
+
+def read_payload(seconds: float) -> object:
+    """One JSON value from standard input, which need not be closed."""
+
+def to_json(value: object) -> str: ...
+
+JsonPath: TypeAlias = Sequence[str | int]
+
+def json_source(text: str, path: JsonPath) -> str:
+    """The text of the value at `path`."""
+
+def json_replace(text: str, path: JsonPath, source: str) -> str: ...
+def json_append(text: str, path: JsonPath, key: str | None, value: object) -> str:
+    """Add to the end of an array, or of an object under `key`, in the document's own style."""
+
+def json_remove(text: str, path: JsonPath) -> str: ...
+
+@final
+class Database:
+    """A SQLite connection in autocommit mode, which waits `seconds` for a lock."""
+
+    def __init__(self, path: str, seconds: float) -> None: ...
+    def execute(self, sql: str, *parameters: str | int | float | bytes | None) -> list[list[Any]]: ...
+
+Hidden: TypeAlias = Literal["broken", "archived", "superseded", "episodic", "navigation"]
+Progress: TypeAlias = Callable[[int, int], None]
+
+class Card(TypedDict):
+    """What the index knows of a page."""
+
+    path: str
+    title: str
+    status: str
+    activation: Literal["always", "model_decision", "manual", ""]
+    visibility: str
+    importance: int
+    hidden: Hidden | None
+    names: list[str]
+    links: list[str]
+    supersedes: list[str]
+    superseded_by: list[str]
+    problems: list[str]
+
+class Note(TypedDict):
+    body: str
+    digest: str
+
+class Term(TypedDict):
+    term: str
+    word: str
+    register: Literal["filler", "everyday", "specific"]
+    whole: bool
+    group: int
+    pages: int
+    weight: float
+
+class Match(TypedDict):
+    term: int
+    score: float
+    in_head: bool
+    in_passage: bool
+
+class Hit(TypedDict):
+    card: Card
+    score: float
+    matches: list[Match]
+    length: int
+    replaces: str | None
+
+class Ranking(TypedDict):
+    pages: int
+    unique_weight: float
+    terms: list[Term]
+    hits: list[Hit]
+
+@final
+class Index:
+    """The search index in `folder`, over the pages under `wiki`. Opening it only reads."""
+
+    def __init__(self, wiki: str, folder: str | None) -> None: ...
+    def __len__(self) -> int: ...
+    def scan(self) -> int:
+        """Compare with every file and mask what is outdated. Returns the work left, in bytes of text."""
+
+    def seems_current(self, sample: int) -> bool:
+        """Compare with every folder, and with about `sample` pages."""
+
+    def save(
+        self, folder: str, how: Literal["quick", "full", "purge", "rebuild"], progress: Progress | None = None
+    ) -> bool:
+        """Update the stored index. Only a quick save gives way to another writer, and returns False."""
+
+    def absorb(self, progress: Progress | None = None) -> None:
+        """Index what `scan` found, in memory."""
+
+    @staticmethod
+    def is_being_saved(folder: str) -> bool: ...
+    def rank(self, text: str, limit: int, *, literal: bool = False, hidden: bool = False) -> Ranking:
+        """`literal` also matches parts of words. Without `hidden`, a superseded page yields its successor."""
+
+    def find(self, name: str) -> list[Card]:
+        """The pages with this path, file stem, title or alias."""
+
+    def always(self) -> list[Card]: ...
+    def with_problems(self) -> list[Card]: ...
+    def links(self, path: str, limit: int) -> list[Card]: ...
+    def backlinks(self, path: str) -> list[Card]: ...
+    def read(self, path: str) -> Note | None:
+        """None if the file has changed since it was indexed."""
+
+    def source(self, path: str) -> str:
+        """The whole file, redacted."""

@@ -1,0 +1,64 @@
+"""The command line: thin commands over the packages below."""
+
+import contextlib
+import io
+import sys
+
+import click
+
+import lorehook
+from lorehook._core import LorehookError, redact
+from lorehook.cli import demo, pages, recall, setup, status
+from lorehook.cli.terminal import inert
+from lorehook.hosts import launcher
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(lorehook.__version__, message="lorehook %(version)s")
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """A project memory for coding agents.
+
+    Notes live in llm-wiki/ as Markdown. Hooks hand the right one to the agent when a prompt needs it.
+
+    \b
+    To start:
+      lorehook init
+      lorehook install codex        (or: claude)
+      lorehook remember "Jobs go through pg-boss, because we already run Postgres."
+    """
+    # `status` reports a broken launcher as it finds it. A sandbox cannot write there.
+    if context.invoked_subcommand not in ("status", "demo"):
+        with contextlib.suppress(OSError):
+            launcher.repair()
+
+
+for command in (
+    *(setup.init, setup.install, setup.uninstall, setup.reindex, setup.hook, setup.completion),
+    *(pages.remember, pages.new, pages.show, pages.forget),
+    *(recall.search, recall.context),
+    status.status,
+    demo.demo,
+):
+    cli.add_command(command)
+
+
+def run_command() -> None:
+    """Exit status: 0 done, 1 the work could not be done, 2 wrong usage."""
+    # Agents read our output as UTF-8, whatever the locale says.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(cli.main(prog_name="lorehook", standalone_mode=False))
+    except click.ClickException as error:
+        # A usage error quotes the arguments, which may hold a secret.
+        report = io.StringIO()
+        error.show(report)
+        click.echo(inert(redact(report.getvalue())), err=True, nl=False)
+        sys.exit(error.exit_code)
+    except (LorehookError, OSError) as error:
+        click.echo(f"{click.style('Error:', fg='red')} {inert(redact(str(error)))}", err=True)
+        sys.exit(1)
+    except click.Abort:
+        sys.exit("Stopped.")

@@ -1,0 +1,128 @@
+"""Commands that write, print and delete pages."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lorehook.cli import options
+from lorehook.cli.terminal import note, print_json, say
+from lorehook.project import WIKI
+from lorehook.wiki import authoring
+
+FIELD_OPTIONS = (
+    click.option("--title", help="Defaults to the first sentence, or to the name."),
+    click.option("--type", type=click.Choice(list(authoring.FOLDERS)), default="concept", help="Decides the folder."),
+    click.option("--keyword", "keywords", multiple=True, help="A further word that should bring the note. Repeatable."),
+    click.option("--alias", "aliases", multiple=True, help="Another name for links to use. Repeatable."),
+    click.option("--importance", type=click.IntRange(1, 5), help="Defaults to 3."),
+    click.option(
+        "--activation",
+        type=click.Choice(["always", "model_decision", "manual"]),
+        help="Give it to every session, to prompts that need it (the default), or only to searches.",
+    ),
+    click.option(
+        "--visibility",
+        type=click.Choice(["default", "private", "no-export"]),
+        help="Marks a page as not for export. It is still recalled, and still in git.",
+    ),
+    click.option("--evidence", multiple=True, metavar="REF", help="file:PATH#L1-L3, cmd:COMMAND or url:URL. Repeatable."),
+    click.option("--supersedes", multiple=True, metavar="PAGE", help="A page that this one replaces. Repeatable."),
+)
+
+
+def field_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(FIELD_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@field_options
+@options.workspace
+@options.as_json
+def remember(text: tuple[str, ...], workspace: Path | None, as_json: bool, **fields: Any) -> None:
+    """Save TEXT as a new note.
+
+    A good note says what to do and why, in the words that a later prompt would use. Secrets are
+    replaced before anything is written. Give - to read the text from standard input.
+    """
+    wiki = options.open_wiki(options.find_project(workspace))
+    saved = authoring.remember(wiki, options.text_of(text), authoring.Fields(**fields))
+    if as_json:
+        return print_json(saved)
+    say(f"{'Saved' if saved.created else 'Already saved as'} {WIKI}/{saved.path}")
+    if saved.redacted:
+        note("A secret in the text was replaced by [REDACTED].")
+    for page in saved.similar:
+        note(f"It is much like {WIKI}/{page.path}. Keep one of them: `lorehook forget PAGE` deletes the other.")
+    return None
+
+
+@click.command()
+@click.argument("name")
+@field_options
+@options.workspace
+@options.as_json
+def new(name: str, workspace: Path | None, as_json: bool, **fields: Any) -> None:
+    """Start an empty page called NAME, to fill in by hand."""
+    wiki = options.open_wiki(options.find_project(workspace))
+    path = authoring.new(wiki, options.text_of((name,)), authoring.Fields(**fields))
+    if as_json:
+        print_json({"path": path})
+    else:
+        say(f"Created {WIKI}/{path}")
+
+
+@click.command()
+@click.argument("page")
+@options.workspace
+@options.as_json
+def show(page: str, workspace: Path | None, as_json: bool) -> None:
+    """Print a page, with secrets hidden.
+
+    PAGE is a path, a file name, a title or an alias.
+    """
+    wiki = options.open_wiki(options.find_project(workspace))
+    card = wiki.page(page)
+    path, text = card["path"], wiki.index.source(card["path"])
+    if as_json:
+        fields = {key: value for key, value in card.items() if key not in ("names", "supersedes", "superseded_by")}
+        links = [linked["path"] for linked in wiki.index.links(path, len(card["links"]))]
+        backlinks = [linking["path"] for linking in wiki.index.backlinks(path)]
+        return print_json({**fields, "links": links, "backlinks": backlinks, "text": text})
+    say(text.rstrip("\n"))
+    if card["hidden"] and card["hidden"] != "navigation":
+        note(f"{path} is not recalled, since it is {card['hidden']}.")
+    for problem in card["problems"]:
+        note(f"{path}: {problem}")
+    return None
+
+
+@click.command()
+@click.argument("page")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask. Nothing is asked when there is no terminal either.")
+@options.workspace
+@options.as_json
+def forget(page: str, yes: bool, workspace: Path | None, as_json: bool) -> None:
+    """Delete a page.
+
+    PAGE is a path, a file name, a title or an alias. Git's history keeps what was committed. To keep
+    the page but stop recalling it, set `status: archived` in it instead.
+    """
+    wiki = options.open_wiki(options.find_project(workspace))
+    path = wiki.page(page)["path"]
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Delete {WIKI}/{path}?", abort=True, err=True)
+    forgotten = authoring.forget(wiki, path)
+    if as_json:
+        return print_json(forgotten)
+    say(f"Deleted {WIKI}/{path}")
+    for other in forgotten.linked_from:
+        note(f"{other} still links to it.")
+    for other in forgotten.visible_again:
+        note(f"{other}, which it superseded, is recalled again.")
+    return None

@@ -1,0 +1,80 @@
+"""Commands that find pages."""
+
+import textwrap
+from pathlib import Path
+
+import click
+
+from lorehook.cli import options
+from lorehook.cli.terminal import note, print_json, say, styled
+from lorehook.hosts.wire import Host
+from lorehook.project import WIKI
+from lorehook.recall.explain import Explanation, explain
+from lorehook.recall.search import search as search_wiki
+
+LISTED_WORDS = 8
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", "-n", type=click.IntRange(1, 1000), default=10, show_default=True, help="The most pages.")
+@click.option("--all", "hidden", is_flag=True, help="Include archived, superseded and episodic pages.")
+@options.workspace
+@options.as_json
+def search(query: tuple[str, ...], limit: int, hidden: bool, workspace: Path | None, as_json: bool) -> None:
+    """Find pages by their words, best first.
+
+    Words, identifiers and paths are taken as they are: there is no query syntax. A word that no page
+    has also matches the words that it is part of. Put -- before a query that starts with a dash.
+    """
+    wiki = options.open_wiki(options.find_project(workspace), name_broken=True)
+    text = options.text_of(query)
+    results = wiki.consult(lambda: search_wiki(wiki, text, limit, hidden=hidden))
+    if as_json:
+        return print_json({"hits": results})
+    for result in results:
+        mark = result.hidden or ("stale" if result.status == "stale" else None)
+        click.echo(styled(result.title, bold=True) + (styled(f" [{mark}]", "yellow") if mark else ""))
+        replaces = f" (supersedes {result.replaces})" if result.replaces else ""
+        click.echo(f"  {styled(f'{WIKI}/{result.path}', 'cyan')}{styled(replaces, dim=True)}")
+        if result.snippet:
+            say(f"  {result.snippet}")
+    if not results:
+        note("No page matches.")
+    return None
+
+
+@click.command()
+@click.argument("prompt", nargs=-1)
+@options.workspace
+@options.as_json
+def context(prompt: tuple[str, ...], workspace: Path | None, as_json: bool) -> None:
+    """Show what an agent would be given for PROMPT, and why.
+
+    With no prompt, show what a session starts with. Nothing is marked as shown.
+    """
+    wiki = options.open_wiki(options.find_project(workspace), name_broken=True)
+    text = options.text_of(prompt) if prompt else None
+    explanation = wiki.consult(lambda: explain(wiki, text, Host.context_limit))
+    if as_json:
+        return print_json(explanation)
+    say(explanation.context or "(nothing)")
+    if text is not None:
+        _print_reasons(explanation)
+    return None
+
+
+def _print_reasons(explanation: Explanation) -> None:
+    say()
+    if not explanation.words:
+        say("The prompt has no word that names a subject.")
+    elif not explanation.notes:
+        say(f"No page has any of: {textwrap.shorten(', '.join(explanation.words), 200)}")
+    else:
+        say(f"A note needs evidence of {explanation.threshold:.2f} in this wiki.")
+    for candidate in explanation.notes:
+        verdict = styled("selected", "green") if candidate.selected else styled("left out", dim=True)
+        evidence = "    " if candidate.evidence is None else f"{candidate.evidence:.2f}"
+        click.echo(f"  {verdict}  {evidence}  {styled(candidate.path, 'cyan')}")
+        matched = f" (matched: {', '.join(candidate.matched[:LISTED_WORDS])})" if candidate.matched else ""
+        say(f"{'':18}{candidate.reason}{matched}")

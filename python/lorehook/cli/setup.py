@@ -1,0 +1,139 @@
+"""Commands that set lorehook up in a project, a host and a shell."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import click
+from click.shell_completion import get_completion_class
+
+from lorehook import hosts
+from lorehook._core import InvalidError
+from lorehook.cli import options
+from lorehook.cli.terminal import counted, indexing_progress, note, print_json, say
+from lorehook.hosts import launcher
+from lorehook.hosts.settings import Settings
+from lorehook.project import Project
+from lorehook.wiki import Wiki, scaffold
+
+host_argument = click.argument("name", metavar="HOST", type=click.Choice(hosts.NAMES))
+project_scope = click.option(
+    "--project", "in_project", is_flag=True, help="Use the project's settings, which a team can commit, not your own."
+)
+
+
+@click.command()
+@options.workspace
+@options.as_json
+def init(workspace: Path | None, as_json: bool) -> None:
+    """Create llm-wiki/, or adopt the one that is there, and turn recall on in this clone.
+
+    A new wiki goes to the top of the repository, or exactly where --workspace says. No existing
+    page is changed.
+    """
+    project = scaffold.project_for(workspace or Path.cwd(), exactly=workspace is not None)
+    created = scaffold.initialise(project)
+    # A teammate may have committed the hooks, and then this is the only command that a newcomer runs.
+    with contextlib.suppress(OSError):
+        launcher.ensure()
+    pages = len(options.open_wiki(project, name_broken=True).index)
+    if as_json:
+        return print_json({"wiki": project.wiki, "created": created, "pages": pages})
+    say(f"Created {project.wiki}" if created else f"Using {project.wiki}, with {counted(pages, 'page')}")
+    say("Next: `lorehook install codex` or `lorehook install claude`, once per machine.")
+    say('Then save a note with `lorehook remember "..."`, and commit llm-wiki/.')
+    return None
+
+
+@click.command()
+@host_argument
+@project_scope
+@options.workspace
+@options.as_json
+def install(name: str, in_project: bool, workspace: Path | None, as_json: bool) -> None:
+    """Add lorehook's hooks to HOST: codex or claude.
+
+    Other entries in the settings file, and its formatting, stay as they are.
+    """
+    if os.name != "posix":
+        raise InvalidError("hooks need a POSIX shell. On Windows, run lorehook and the agent in WSL.")
+    settings = _settings(name, in_project, workspace)
+    changed = settings.install()
+    launcher.write()
+    steps = [settings.host.next_step]
+    if in_project:
+        steps += [settings.host.next_step_in_project, "Commit the file. It does nothing for those without lorehook."]
+    project = Project.find(str(workspace or "."))
+    if not project or not project.enabled:
+        steps.append("Run `lorehook init` in each project that should have a memory.")
+    if as_json:
+        return print_json({"path": str(settings.path), "changed": changed, "next": steps})
+    say(f"{'Added the hooks to' if changed else 'The hooks are already in'} {settings.path}")
+    for step in steps:
+        say(f"Next: {step}")
+    return None
+
+
+@click.command()
+@host_argument
+@project_scope
+@options.workspace
+@options.as_json
+def uninstall(name: str, in_project: bool, workspace: Path | None, as_json: bool) -> None:
+    """Remove lorehook's hooks from HOST. Notes are never touched."""
+    settings = _settings(name, in_project, workspace)
+    removal = settings.uninstall()
+    if as_json:
+        return print_json({"path": str(settings.path), "changed": removal.changed})
+    say(f"{'Removed the hooks from' if removal.changed else 'There are no lorehook hooks in'} {settings.path}")
+    if removal.moved_others and settings.host.after_reordering:
+        note(settings.host.after_reordering)
+    return None
+
+
+def _settings(name: str, in_project: bool, workspace: Path | None) -> Settings:
+    if not in_project:
+        return Settings(hosts.named(name))
+    return Settings(hosts.named(name), Path(scaffold.project_for(workspace or Path.cwd(), exactly=False).top))
+
+
+@click.command()
+@options.workspace
+def reindex(workspace: Path | None) -> None:
+    """Rebuild the search index from the pages. It otherwise keeps itself up to date."""
+    project = options.find_project(workspace)
+    if not project.enabled:
+        raise InvalidError("this clone has no index yet. Run `lorehook init`.")
+    with indexing_progress() as progress:
+        wiki = Wiki(project, may_wait=True, progress=progress)
+        wiki.refresh("rebuild")
+    say(f"Indexed {counted(len(wiki.index), 'page')}")
+
+
+@click.command()
+@host_argument
+@options.workspace
+def hook(name: str, workspace: Path | None) -> None:
+    """Answer one hook event of HOST, read as JSON from standard input.
+
+    It always exits 0, and logs what goes wrong. `lorehook install` wires up a faster way to the same code.
+    """
+    from lorehook.hooks import run
+
+    run([name, *(["--workspace", str(workspace)] if workspace else [])])
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@options.workspace
+@click.pass_context
+def completion(context: click.Context, shell: str, workspace: Path | None) -> None:
+    """Print the completion script for a shell.
+
+    \b
+    bash, zsh:  eval "$(lorehook completion bash)"
+    fish:       lorehook completion fish | source
+    """
+    completer = get_completion_class(shell)
+    assert completer
+    click.echo(completer(context.find_root().command, {}, "lorehook", "_LOREHOOK_COMPLETE").source())

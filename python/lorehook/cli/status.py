@@ -1,0 +1,106 @@
+"""`status`: the wiki, and the hooks of each host and scope."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+import lorehook
+from lorehook import hosts, log
+from lorehook._core import InvalidError
+from lorehook.cli import options
+from lorehook.cli.terminal import counted, print_json, say, styled
+from lorehook.hosts import launcher
+from lorehook.hosts.settings import Settings
+from lorehook.project import Project
+
+COLOURS = {"installed": "green", "absent": None}
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: str
+    cause: str
+    skipped: bool
+
+
+@dataclass(frozen=True)
+class WikiStatus:
+    path: str
+    enabled: bool
+    pages: int
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class HookStatus:
+    host: str
+    scope: str
+    state: str
+    detail: str
+
+
+@click.command()
+@options.workspace
+@options.as_json
+@click.pass_context
+def status(context: click.Context, workspace: Path | None, as_json: bool) -> None:
+    """Show the wiki, its broken pages, and the hooks of each host.
+
+    It runs the installed hook command, and exits 1 if that does not answer.
+    """
+    project = Project.find(str(workspace or Path.cwd()))
+    wiki = _wiki_status(project) if project else None
+    roots = [None, Path(project.top)] if project else [None]
+    hooks = [_hook_status(name, root) for name in hosts.NAMES for root in roots]
+    last_error = log.last_entry()
+    if as_json:
+        report = {"version": lorehook.__version__, "wiki": wiki, "hooks": hooks}
+        print_json({**report, "log": str(log.log_file()), "last_error": last_error})
+    else:
+        _print_wiki(wiki)
+        click.echo(styled("Hooks", bold=True))
+        for hook in hooks:
+            state = styled(f"{hook.state:11}", COLOURS.get(hook.state, "red"))
+            click.echo(f"  {hook.host:7}{hook.scope:9}{state}{styled(hook.detail, dim=True)}")
+        if last_error:
+            click.echo(f"{styled('Last hook error', bold=True)}  {log.log_file()}")
+            say(f"  {last_error}")
+    context.exit(any(hook.state == "broken" for hook in hooks))
+
+
+def _wiki_status(project: Project) -> WikiStatus:
+    wiki = options.open_wiki(project)
+    problems = [
+        Problem(card["path"], cause, skipped=card["hidden"] == "broken")
+        for card in wiki.consult(lambda: wiki.index.with_problems())
+        for cause in card["problems"]
+    ]
+    return WikiStatus(project.wiki, project.enabled, len(wiki.index), problems)
+
+
+def _hook_status(name: str, root: Path | None) -> HookStatus:
+    scope = "project" if root else "user"
+    try:
+        settings = Settings(hosts.named(name), root)
+        state = settings.state()
+    except (InvalidError, OSError) as error:
+        return HookStatus(name, scope, "unreadable", lorehook.redact(str(error)))
+    fix = f"`lorehook install {name}{' --project' if root else ''}`"
+    if state != "absent" and not launcher.running_version(name):
+        return HookStatus(name, scope, "broken", f"{launcher.location()} does not answer; run {fix}")
+    details = {"installed": str(settings.path), "partial": f"some events are missing; run {fix}", "absent": ""}
+    return HookStatus(name, scope, state, details[state])
+
+
+def _print_wiki(wiki: WikiStatus | None) -> None:
+    heading = styled("Wiki", bold=True)
+    if not wiki:
+        click.echo(f"{heading}  none here; `lorehook init` creates one")
+        return
+    click.echo(f"{heading}  {styled(wiki.path, 'cyan')}")
+    recall = "recall is on" if wiki.enabled else "recall is off in this clone until you run `lorehook init`"
+    say(f"  {counted(wiki.pages, 'page')}; {recall}")
+    for problem in wiki.problems:
+        label = styled("skipped", "red") if problem.skipped else styled("warning", "yellow")
+        click.echo(f"  {label}  {styled(f'{problem.path}: {problem.cause}')}")

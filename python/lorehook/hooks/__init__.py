@@ -1,0 +1,40 @@
+"""A hook's whole life: standard input, one `Event`, one handler, standard output, exit 0.
+
+Every hook is a new process, so what these modules import is what a hook costs. A test pins the list.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from lorehook import hosts
+from lorehook._core import read_payload
+from lorehook.hooks.handlers import handle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+PAYLOAD_SECONDS = 2.0
+
+
+def run(arguments: list[str]) -> NoReturn:
+    """`arguments` are `HOST [--workspace DIR]`."""
+    what = "hook"
+    try:
+        payload = read_payload(PAYLOAD_SECONDS)  # First, so that the host never writes to a closed pipe.
+        host = hosts.named(arguments[0] if arguments else "")
+        event = host.read(payload)
+        what = f"{host.name} {event.name}"
+        if "--workspace" in arguments:
+            event.cwd = arguments[arguments.index("--workspace") + 1]
+        # As bytes, whatever encoding Python has picked for the stream.
+        sys.stdout.buffer.write(host.write(event, handle(event, host.context_limit)).encode())
+        sys.stdout.buffer.flush()
+    except BaseException as error:
+        from lorehook import log
+
+        log.record(what, error)
+    finally:
+        os._exit(0)  # Also spares the interpreter's clean-up.

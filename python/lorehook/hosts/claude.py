@@ -1,0 +1,42 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+from lorehook.hosts.event import Subagent
+from lorehook.hosts.wire import EVENTS, Host
+
+
+class Claude(Host):
+    name = "claude"
+    title = "Claude Code"
+    # A failed command fires this event and no other.
+    events = {**EVENTS, "PostToolUseFailure": "tool_failed"}
+    tools = {
+        "Bash": "shell",
+        "Read": "read",
+        "Grep": "read",
+        "Glob": "read",
+        "Edit": "edit",
+        "Write": "edit",
+        "NotebookEdit": "edit",
+        "Agent": "spawn",
+        "Task": "spawn",
+    }
+    task_key = "prompt"
+    role_key = "subagent_type"
+    default_role = "general-purpose"
+    synthetic_prompts = ("<task-notification>", "<command-", "<local-command-")
+
+    settings_folder = ".claude"
+    settings_name = "settings.json"
+    home_variable = "CLAUDE_CONFIG_DIR"
+    next_step = "Start a new Claude Code session."
+    next_step_in_project = "Claude Code reads this file only when it is started in the project's top folder."
+
+    def subagent(self, payload: dict[str, object]) -> Subagent | None:
+        """Without `agent_id`, the transcript's name tells. The transcript is not opened."""
+        _, _, name = str(payload.get("transcript_path")).replace("\\", "/").partition("/subagents/agent-")
+        return super().subagent(payload) or (Subagent("", id=name.removesuffix(".jsonl")) if name else None)
+
+
+HOST = Claude()

@@ -1,0 +1,35 @@
+"""Codex CLI."""
+
+from lorehook.hosts.wire import Host
+
+
+class Codex(Host):
+    name = "codex"
+    title = "Codex"
+    # It has no read tool: files are read through the shell.
+    tools = {"Bash": "shell", "apply_patch": "edit", "spawn_agent": "spawn", "collaborationspawn_agent": "spawn"}
+    task_key = "message"
+    role_key = "agent_type"
+    default_role = "default"
+    # Nothing but their wording marks `/init` and `/review`.
+    synthetic_prompts = (
+        "<hook_prompt",
+        "<subagent_notification>",
+        "Generate a file named AGENTS.md",
+        "Review the current code changes (staged",
+        "Review the code changes against the base branch",
+        "Review the code changes introduced by commit",
+    )
+
+    settings_folder = ".codex"
+    settings_name = "hooks.json"
+    home_variable = "CODEX_HOME"
+    root_keys = ("hooks", "description")
+    next_step = "Start Codex and trust the new hooks when it asks, or with /hooks. Until then it skips them silently."
+    next_step_in_project = (
+        "Codex reads this file only in a trusted project, and in a linked worktree it reads the main checkout's."
+    )
+    after_reordering = "Other hooks moved up in the file, so Codex will ask you to trust them again."
+
+
+HOST = Codex()

@@ -1,0 +1,111 @@
+"""The hook protocol that Codex and Claude Code share. Each host's module supplies the tables."""
+
+from __future__ import annotations
+
+from lorehook._core import InvalidError, to_json
+from lorehook.hosts.event import Event, Reply, Subagent, Tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lorehook.hosts.event import Kind, ToolKind
+
+# Not a host's event: `lorehook status` sends it to see whether the installed command answers.
+PROBE = "LorehookProbe"
+EVENTS: dict[str, Kind] = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "PermissionRequest": "permission",
+    "PreCompact": "before_compact",
+    "PostCompact": "after_compact",
+    "SubagentStart": "subagent_start",
+    "SubagentStop": "subagent_stop",
+    "Stop": "stop",
+    PROBE: "probe",
+}
+# Elsewhere, Codex discards a reply that has context, and Claude Code starts another turn.
+TAKES_CONTEXT = ("session_start", "prompt", "before_tool", "after_tool", "tool_failed", "subagent_start")
+
+
+class Host:
+    name: str
+    title: str
+    events = EVENTS
+    tools: dict[str, ToolKind]
+    # In the arguments of the tool that spawns a subagent.
+    task_key: str
+    role_key: str
+    default_role: str
+    # How the prompts begin that the host submits by itself.
+    synthetic_prompts: tuple[str, ...]
+    # In UTF-8 bytes, which are never fewer than the UTF-16 units that Claude Code counts.
+    context_limit = 10_000
+
+    settings_folder: str
+    settings_name: str
+    # The variable that moves the user's settings folder.
+    home_variable: str
+    # The only keys that the top of the settings file may have, if the host is strict about them.
+    root_keys: tuple[str, ...] = ()
+    next_step: str
+    next_step_in_project: str
+    after_reordering = ""
+
+    def read(self, payload: object) -> Event:
+        if not isinstance(payload, dict):
+            raise InvalidError("the payload is not a JSON object")
+        name = _text(payload, "hook_event_name", "eventName", "hook")
+        if not name:
+            raise InvalidError("the payload has no hook_event_name")
+        session = _text(payload, "session_id", "sessionId", "conversation_id")
+        prompt = _text(payload, "prompt", "user_message") or ""
+        tool = self._tool(payload)
+        return Event(
+            host=self.name,
+            name=name,
+            kind=self.events.get(name, "other"),
+            cwd=_text(payload, "cwd") or ".",
+            session=None if session == "default" else session,
+            subagent=self.subagent(payload),
+            tool=tool,
+            spawned=self._spawned(tool.arguments) if tool and tool.kind == "spawn" else None,
+            model=_text(payload, "model", "modelId"),
+            permission_mode=_text(payload, "permission_mode"),
+            source=_text(payload, "source"),
+            prompt="" if prompt.lstrip().startswith(self.synthetic_prompts) else prompt,
+        )
+
+    def write(self, event: Event, reply: Reply) -> str:
+        """Only fields that both hosts accept: one unknown field makes Codex discard the rest."""
+        output: dict[str, object] = {}
+        if reply.context and event.kind in TAKES_CONTEXT:
+            output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": reply.context}
+        if reply.notice:
+            output["systemMessage"] = reply.notice
+        return to_json(output) if output else ""
+
+    def subagent(self, payload: dict[str, object]) -> Subagent | None:
+        agent = _text(payload, "agent_id")
+        return Subagent(_text(payload, "agent_type") or "", id=agent) if agent else None
+
+    def _tool(self, payload: dict[str, object]) -> Tool | None:
+        name = _text(payload, "tool_name", "tool")
+        if not name:
+            return None
+        arguments = payload.get("tool_input")
+        if not isinstance(arguments, dict):
+            arguments = {} if arguments is None else {"value": arguments}
+        return Tool(name, self.tools.get(name, "mcp" if name.startswith("mcp__") else "other"), arguments)
+
+    def _spawned(self, arguments: dict[str, object]) -> Subagent:
+        role = _text(arguments, self.role_key) or self.default_role
+        return Subagent(role, task=_text(arguments, self.task_key) or "")
+
+
+def _text(fields: dict[str, object], *aliases: str) -> str | None:
+    for alias in aliases:
+        value = fields.get(alias)
+        if isinstance(value, str) and value:
+            return value
+    return None

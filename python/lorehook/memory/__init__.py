@@ -1,0 +1,1 @@
+"""Private state, shared by the worktrees of one clone."""

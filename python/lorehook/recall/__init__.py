@@ -1,0 +1,1 @@
+"""What to show an agent, and when."""

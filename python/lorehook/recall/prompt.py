@@ -1,0 +1,93 @@
+"""Picks the smallest useful set of notes for a prompt, and says why for each page that it weighed."""
+
+from __future__ import annotations
+
+from lorehook._core import excerpt
+from lorehook.recall import gate
+from lorehook.wiki import MEMORY_PAGE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypeAlias
+
+    from lorehook._core import Card, Hit, Ranking
+    from lorehook.recall.packet import Packet
+    from lorehook.wiki import Wiki
+
+    Outcome: TypeAlias = Literal["shown", "repeat", "no room", "weak", "outshone", "manual", "standing", "hidden"]
+
+CANDIDATES = 8
+MAX_NOTES = 3
+BEST_NOTE_CHARS = 900
+OTHER_NOTE_CHARS = 550
+# A further note must have this share of the best one's evidence.
+RIVAL_SHARE = 0.65
+# A page that links to or from the best note needs only this share of the threshold.
+LINKED_SHARE = 0.5
+# A note with more links than this is a list, and no one of them completes it.
+FEW_LINKS = 3
+
+
+class Verdict:
+    def __init__(self, card: Card, evidence: float = 0.0, hit: Hit | None = None) -> None:
+        self.card = card
+        self.evidence = evidence
+        self.hit = hit
+        self.linked_with: str | None = None
+        self.outcome: Outcome = _barred(card) or "weak"
+
+
+def recall(wiki: Wiki, prompt: str, packet: Packet) -> tuple[Ranking, list[Verdict]]:
+    """Add the notes that `prompt` needs to `packet`."""
+    ranking = wiki.index.rank(prompt, CANDIDATES)
+    threshold = gate.threshold(ranking["pages"])
+    weighed = zip(ranking["hits"], gate.evidence(ranking), strict=True)
+    verdicts = sorted((Verdict(hit["card"], found, hit) for hit, found in weighed), key=lambda v: -v.evidence)
+    passing = [verdict for verdict in verdicts if verdict.outcome == "weak" and verdict.evidence >= threshold]
+    if not passing:
+        return ranking, verdicts
+
+    best = passing[0]
+    for verdict in passing:
+        verdict.outcome = "outshone"
+    chosen = [verdict for verdict in passing if verdict.evidence >= RIVAL_SHARE * best.evidence]
+    if linked := _one_hop(wiki, best.card, verdicts, chosen, threshold):
+        linked.linked_with = best.card["path"]
+        chosen.insert(MAX_NOTES - 1, linked)
+
+    # Repeats keep their places: a prompt asked twice must not bring the next best notes.
+    weights = [(term["term"], term["weight"]) for term in ranking["terms"] if term["pages"]]
+    notes = [wiki.read(verdict.card["path"]) for verdict in chosen[:MAX_NOTES]]
+    for verdict, note in zip(chosen, notes, strict=False):
+        text = excerpt(note["body"], weights, BEST_NOTE_CHARS if verdict is best else OTHER_NOTE_CHARS)
+        verdict.outcome = packet.add(verdict.card, text, note["digest"])
+    for verdict in chosen[MAX_NOTES:]:
+        verdict.outcome = "no room"
+        packet.left_out += 1
+    return ranking, verdicts
+
+
+def _barred(card: Card) -> Outcome | None:
+    if card["hidden"]:
+        return "hidden"
+    if card["path"] == MEMORY_PAGE:
+        return "standing"
+    return "manual" if card["activation"] == "manual" else None
+
+
+def _one_hop(wiki: Wiki, best: Card, verdicts: list[Verdict], chosen: list[Verdict], threshold: float) -> Verdict | None:
+    """The neighbour that the prompt also touches or, failing that, the first that the note points to."""
+    links = wiki.index.links(best["path"], CANDIDATES * 4)
+    neighbours = {card["path"] for card in links + wiki.index.backlinks(best["path"])}
+    free = [verdict for verdict in verdicts if verdict not in chosen and not _barred(verdict.card)]
+    for verdict in free:
+        if verdict.card["path"] in neighbours and verdict.evidence >= LINKED_SHARE * threshold:
+            return verdict
+    known = {verdict.card["path"]: verdict for verdict in verdicts}
+    for card in links if len(links) <= FEW_LINKS else []:
+        verdict = known.get(card["path"]) or Verdict(card)
+        if verdict not in chosen and not _barred(card):
+            if verdict not in verdicts:
+                verdicts.append(verdict)
+            return verdict
+    return None

@@ -1,0 +1,46 @@
+"""`search`: pages for words that somebody typed, with no gate."""
+
+from dataclasses import dataclass
+
+from lorehook._core import excerpt
+from lorehook.recall.explain import matched_words
+from lorehook.wiki import Wiki
+
+SNIPPET_CHARS = 260
+
+
+@dataclass(frozen=True)
+class Result:
+    path: str
+    title: str
+    score: float
+    snippet: str
+    matched: list[str]
+    status: str
+    visibility: str
+    hidden: str | None
+    replaces: str | None
+
+
+def search(wiki: Wiki, query: str, limit: int, *, hidden: bool = False) -> list[Result]:
+    """Best first."""
+    ranking = wiki.index.rank(query, limit, literal=True, hidden=hidden)
+    weights = [(term["term"], term["weight"]) for term in ranking["terms"]]
+    results = []
+    for hit in ranking["hits"]:
+        card = hit["card"]
+        snippet = excerpt(wiki.read(card["path"])["body"], weights, SNIPPET_CHARS)
+        results.append(
+            Result(
+                path=card["path"],
+                title=card["title"],
+                score=round(hit["score"], 3),
+                snippet=" ".join(snippet.split()),
+                matched=matched_words(ranking, hit),
+                status=card["status"],
+                visibility=card["visibility"],
+                hidden=card["hidden"],
+                replaces=hit["replaces"],
+            )
+        )
+    return results

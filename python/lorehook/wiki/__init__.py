@@ -1,0 +1,132 @@
+"""The pages under `llm-wiki/`, seen through an index that is kept in step with them."""
+
+from __future__ import annotations
+
+import os
+
+from lorehook._core import DamagedError, Index, InvalidError, UnavailableError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Literal, TypeVar
+
+    from lorehook._core import Card, Note, Progress
+    from lorehook.project import Project
+
+    T = TypeVar("T")
+
+MEMORY_PAGE = "wiki/memory.md"
+INDEX_PAGE = "wiki/index.md"
+
+# Up to this many pages, every prompt looks at every file.
+FULL_SCAN_PAGES = 1500
+# Beyond that, it looks at the folders, at the pages that it shows, and at this many others.
+SAMPLED_PAGES = 256
+# The bytes of text that a hook indexes by itself. More is left to a process of its own.
+HOOK_BACKLOG = 1_500_000
+
+
+class OutdatedError(UnavailableError):
+    """A page changed after it was indexed."""
+
+
+class Wiki:
+    def __init__(self, project: Project, *, may_wait: bool, progress: Progress | None = None) -> None:
+        self.project = project
+        self._may_wait = may_wait
+        self._progress = progress
+        # A clone that has not opted in is searched from memory, and nothing is written there.
+        self._folder = project.index if not may_wait or project.enabled else None
+        self.index = Index(project.wiki, self._folder)
+
+    @classmethod
+    def for_command(cls, project: Project, progress: Progress | None = None) -> Wiki:
+        """Wholly up to date, however long that takes."""
+        wiki = cls(project, may_wait=True, progress=progress)
+        wiki.consult(wiki.refresh)
+        return wiki
+
+    @classmethod
+    def for_hook(cls, project: Project, *, thorough: bool = False) -> Wiki:
+        """As up to date as it can be without keeping a prompt waiting. The project must be enabled."""
+        wiki = cls(project, may_wait=False)
+
+        def refresh_if_needed() -> None:
+            is_small = len(wiki.index) <= FULL_SCAN_PAGES
+            if thorough or is_small or _take_edit_mark(project) or not wiki.index.seems_current(SAMPLED_PAGES):
+                wiki.refresh()
+
+        wiki.consult(refresh_if_needed)
+        return wiki
+
+    def refresh(self, how: Literal["purge", "rebuild"] | None = None) -> None:
+        backlog = self.index.scan()
+        if not backlog and not how:
+            return
+        if backlog > HOOK_BACKLOG and not self._may_wait:
+            from lorehook.wiki import indexer
+
+            indexer.start(self.project)
+        elif not self._save(how or ("full" if self._may_wait else "quick")):
+            self.index.absorb(self._progress)
+
+    def consult(self, work: Callable[[], T]) -> T:
+        """Run `work`, and once more after mending the index if that was in its way."""
+        try:
+            return work()
+        except OutdatedError:
+            pass
+        except DamagedError as error:
+            import shutil
+
+            from lorehook import log
+
+            log.record("rebuilding the index", error)
+            if self._folder:
+                shutil.rmtree(self._folder, ignore_errors=True)
+            self.index = Index(self.project.wiki, None)
+        self.refresh()
+        return work()
+
+    def read(self, path: str) -> Note:
+        note = self.index.read(path)
+        if note is None:
+            raise OutdatedError(f"{path} is being changed")
+        return note
+
+    def broken_pages(self) -> list[Card]:
+        return [card for card in self.index.with_problems() if card["hidden"] == "broken"]
+
+    def page(self, name: str) -> Card:
+        """The one page that a user means by a path, a file stem, a title or an alias."""
+        inside = os.path.relpath(os.path.realpath(name), self.project.wiki) if os.path.isfile(name) else None
+        cards = (self.index.find(inside) if inside else []) or self.index.find(name)
+        if not cards:
+            raise InvalidError(f"no page is called {name!r}. `lorehook search` finds pages by their words.")
+        if len(cards) > 1:
+            paths = "".join(f"\n  {card['path']}" for card in cards)
+            raise InvalidError(f"{name!r} fits several pages. Give one of these paths:{paths}")
+        return cards[0]
+
+    def _save(self, how: Literal["quick", "full", "purge", "rebuild"]) -> bool:
+        try:
+            return self._folder is not None and self.index.save(self._folder, how, self._progress)
+        except UnavailableError:
+            if how == "rebuild":
+                raise
+            return False  # An agent's sandbox cannot write `.git`. The next hook catches up.
+
+
+def mark_edited(project: Project) -> None:
+    """Have the next recall look at every file, also in a large wiki."""
+    os.makedirs(os.path.dirname(project.index), mode=0o700, exist_ok=True)
+    open(f"{project.index}.edited", "wb").close()
+
+
+def _take_edit_mark(project: Project) -> bool:
+    try:
+        os.remove(f"{project.index}.edited")
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,49 @@
+"""`init`: creates a wiki, or adopts the one that is there without changing a file of it."""
+
+import os
+from pathlib import Path
+
+from lorehook.files import inside, write_atomically
+from lorehook.project import WIKI, Checkout, Project
+from lorehook.wiki import INDEX_PAGE, MEMORY_PAGE
+
+# Comments never reach a model, so these pages say nothing until somebody fills them in.
+TEMPLATES = {
+    MEMORY_PAGE: """\
+---
+title: Memory
+type: context
+status: draft
+memory_type: semantic
+last_updated: unknown
+importance: 5
+---
+<!-- Every session starts with what you write here. Keep it to a few bullets, and link to pages for detail. -->
+
+## Current Focus
+""",
+    INDEX_PAGE: """\
+# Index
+
+<!-- Every session is told the titles of the first few pages linked here, as in: - [[page-name]] -->
+""",
+}
+
+
+def project_for(start: Path, *, exactly: bool) -> Project:
+    """The project that `start` is in or else, at the top of its repository, the one that `init` would create."""
+    folder = os.path.realpath(start)
+    checkout = Checkout.around(folder)
+    if exactly:
+        return Project(folder, checkout)
+    return Project.find(folder) or Project(checkout.top if checkout else folder, checkout)
+
+
+def initialise(project: Project) -> bool:
+    """Returns whether the wiki is new."""
+    is_new = not inside(Path(project.root), f"{WIKI}/wiki").is_dir()
+    if is_new:
+        for path, text in TEMPLATES.items():
+            write_atomically(Path(project.wiki, path), text.encode())
+    project.enable()
+    return is_new
