@@ -4,10 +4,12 @@ The `TypedDict` classes exist only here, so import them under `TYPE_CHECKING`.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict, final
+from os import PathLike
+from typing import Any, Literal, NoReturn, TypeAlias, TypedDict, final
 
 VERSION: str
 MAX_PAGE_BYTES: int
+WIKI: str
 
 class LorehookError(Exception):
     """A failure whose message is meant for the user."""
@@ -39,6 +41,9 @@ def page_problems(path: str, text: str) -> list[str]:
 def read_payload(seconds: float) -> object:
     """One JSON value from standard input, which need not be closed."""
 
+def exit_quietly() -> NoReturn:
+    """Exit 0 without the interpreter's clean-up, which takes a millisecond."""
+
 def to_json(value: object) -> str: ...
 
 JsonPath: TypeAlias = Sequence[str | int]
@@ -53,10 +58,41 @@ def json_append(text: str, path: JsonPath, key: str | None, value: object) -> st
 def json_remove(text: str, path: JsonPath) -> str: ...
 
 @final
+class Project:
+    """The project with its wiki in `root`, whether or not that exists yet. Its paths hold no links."""
+
+    def __init__(self, root: str | PathLike[str]) -> None: ...
+    @staticmethod
+    def find(start: str | PathLike[str]) -> Project | None:
+        """The nearest wiki at or above `start`. A submodule or a worktree with none uses its owner's."""
+
+    @property
+    def root(self) -> str: ...
+    @property
+    def top(self) -> str:
+        """The top of the repository."""
+
+    @property
+    def wiki(self) -> str: ...
+    @property
+    def state(self) -> str:
+        """The private folder that the worktrees of a clone share."""
+
+    @property
+    def index(self) -> str: ...
+    @property
+    def enabled(self) -> bool:
+        """Whether this user ran `init` here."""
+
+    def enable(self) -> None: ...
+
+@final
 class Database:
     """A SQLite connection in autocommit mode, which waits `seconds` for a lock."""
 
     def __init__(self, path: str, seconds: float) -> None: ...
+    @property
+    def log_bytes(self) -> int: ...
     def execute(self, sql: str, *parameters: str | int | float | bytes | None) -> list[list[Any]]: ...
 
 Hidden: TypeAlias = Literal["broken", "archived", "superseded", "episodic", "navigation"]
@@ -130,6 +166,12 @@ class Index:
     def absorb(self, progress: Progress | None = None) -> None:
         """Index what `scan` found, in memory."""
 
+    @staticmethod
+    def mark_edited(folder: str) -> None:
+        """Leave word that a page may have been edited in place."""
+
+    @staticmethod
+    def take_edit_mark(folder: str) -> bool: ...
     @staticmethod
     def is_being_saved(folder: str) -> bool: ...
     def rank(self, text: str, limit: int, *, literal: bool = False, hidden: bool = False) -> Ranking:

@@ -1,26 +1,36 @@
 """The one way that notes and settings are written."""
 
+import contextlib
 import os
-import stat
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from lorehook._core import InvalidError
 
 
-def write_atomically(path: Path, content: bytes, mode: int | None = None) -> None:
-    """A reader sees the old file or the new one. An existing file keeps its mode unless `mode` is given."""
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader sees the old file or the new one. An existing file keeps its mode."""
+    with _replacing(path) as temporary, temporary.open("xb") as file:
+        if path.exists():
+            shutil.copymode(path, temporary)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def link_atomically(path: Path, target: str) -> None:
+    with _replacing(path) as temporary:
+        temporary.symlink_to(target)
+
+
+@contextlib.contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    if mode is None and path.exists():
-        mode = stat.S_IMODE(path.stat().st_mode)
     # The leading dot keeps it out of the index.
     temporary = path.with_name(f".lorehook-{os.urandom(6).hex()}.tmp")
     try:
-        with temporary.open("xb") as file:
-            if mode is not None:
-                temporary.chmod(mode)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        yield temporary
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)

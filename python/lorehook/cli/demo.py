@@ -33,7 +33,13 @@ class Stage:
 
     def run(self, *command: str, stdin: str = "") -> str:
         done = subprocess.run(
-            command, input=stdin, cwd=self.root, env=self.environment, capture_output=True, encoding="utf-8", check=False
+            command,
+            input=stdin,
+            cwd=self.root,
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
         )
         if done.returncode:
             raise UnavailableError(f"the demo could not run `{shlex.join(command)}`: {done.stderr.strip()}")

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from lorehook._core import InvalidError
+from lorehook._core import WIKI, InvalidError, Project
 from lorehook.cli.terminal import counted, indexing_progress, note
-from lorehook.project import WIKI, Project
 from lorehook.wiki import Wiki
 
 NAMED_BROKEN_PAGES = 5
@@ -24,7 +23,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def find_project(workspace: Path | None) -> Project:
     start = workspace or Path.cwd()
-    project = Project.find(str(start))
+    project = Project.find(start)
     if not project:
         raise InvalidError(f"there is no {WIKI}/ at or above {start}. Run `lorehook init` in the project.")
     return project

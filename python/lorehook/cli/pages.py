@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from lorehook._core import WIKI
 from lorehook.cli import options
 from lorehook.cli.terminal import note, print_json, say
-from lorehook.project import WIKI
 from lorehook.wiki import authoring
 
 FIELD_OPTIONS = (
@@ -28,7 +28,9 @@ FIELD_OPTIONS = (
         type=click.Choice(["default", "private", "no-export"]),
         help="Marks a page as not for export. It is still recalled, and still in git.",
     ),
-    click.option("--evidence", multiple=True, metavar="REF", help="file:PATH#L1-L3, cmd:COMMAND or url:URL. Repeatable."),
+    click.option(
+        "--evidence", multiple=True, metavar="REF", help="file:PATH#L1-L3, cmd:COMMAND or url:URL. Repeatable."
+    ),
     click.option("--supersedes", multiple=True, metavar="PAGE", help="A page that this one replaces. Repeatable."),
 )
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from lorehook._core import WIKI
 from lorehook.cli import options
 from lorehook.cli.terminal import note, print_json, say, styled
 from lorehook.hosts.wire import Host
-from lorehook.project import WIKI
 from lorehook.recall.explain import Explanation, explain
 from lorehook.recall.search import search as search_wiki
 

@@ -8,12 +8,11 @@ import click
 from click.shell_completion import get_completion_class
 
 from lorehook import hosts
-from lorehook._core import InvalidError
+from lorehook._core import InvalidError, Project
 from lorehook.cli import options
 from lorehook.cli.terminal import counted, indexing_progress, note, print_json, say
 from lorehook.hosts import launcher
 from lorehook.hosts.settings import Settings
-from lorehook.project import Project
 from lorehook.wiki import Wiki, scaffold
 
 host_argument = click.argument("name", metavar="HOST", type=click.Choice(hosts.NAMES))
@@ -63,7 +62,7 @@ def install(name: str, in_project: bool, workspace: Path | None, as_json: bool) 
     steps = [settings.host.next_step]
     if in_project:
         steps += [settings.host.next_step_in_project, "Commit the file. It does nothing for those without lorehook."]
-    project = Project.find(str(workspace or "."))
+    project = Project.find(workspace or ".")
     if not project or not project.enabled:
         steps.append("Run `lorehook init` in each project that should have a memory.")
     if as_json:

@@ -7,12 +7,11 @@ import click
 
 import lorehook
 from lorehook import hosts, log
-from lorehook._core import InvalidError
+from lorehook._core import InvalidError, Project
 from lorehook.cli import options
 from lorehook.cli.terminal import counted, print_json, say, styled
 from lorehook.hosts import launcher
 from lorehook.hosts.settings import Settings
-from lorehook.project import Project
 
 COLOURS = {"installed": "green", "absent": None}
 
@@ -49,7 +48,7 @@ def status(context: click.Context, workspace: Path | None, as_json: bool) -> Non
 
     It runs the installed hook command, and exits 1 if that does not answer.
     """
-    project = Project.find(str(workspace or Path.cwd()))
+    project = Project.find(workspace or Path.cwd())
     wiki = _wiki_status(project) if project else None
     roots = [None, Path(project.top)] if project else [None]
     hooks = [_hook_status(name, root) for name in hosts.NAMES for root in roots]
@@ -88,7 +87,7 @@ def _hook_status(name: str, root: Path | None) -> HookStatus:
         return HookStatus(name, scope, "unreadable", lorehook.redact(str(error)))
     fix = f"`lorehook install {name}{' --project' if root else ''}`"
     if state != "absent" and not launcher.running_version(name):
-        return HookStatus(name, scope, "broken", f"{launcher.location()} does not answer; run {fix}")
+        return HookStatus(name, scope, "broken", f"the launcher in {launcher.folder()} does not answer; run {fix}")
     details = {"installed": str(settings.path), "partial": f"some events are missing; run {fix}", "absent": ""}
     return HookStatus(name, scope, state, details[state])
 

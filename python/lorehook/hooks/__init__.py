@@ -5,11 +5,10 @@ Every hook is a new process, so what these modules import is what a hook costs. 
 
 from __future__ import annotations
 
-import os
 import sys
 
 from lorehook import hosts
-from lorehook._core import read_payload
+from lorehook._core import exit_quietly, read_payload
 from lorehook.hooks.handlers import handle
 
 TYPE_CHECKING = False
@@ -37,4 +36,4 @@ def run(arguments: list[str]) -> NoReturn:
 
         log.record(what, error)
     finally:
-        os._exit(0)  # Also spares the interpreter's clean-up.
+        exit_quietly()

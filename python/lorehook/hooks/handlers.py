@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import os
-
-from lorehook._core import VERSION, digest
-from lorehook.hosts.event import Event, Reply
-from lorehook.project import WIKI, Project
+from lorehook._core import VERSION, WIKI, Index, Project, digest
+from lorehook.hosts import Event, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from lorehook.hosts.event import Kind
+    from lorehook.hosts import Kind
     from lorehook.memory.session import Session
     from lorehook.recall.packet import Packet
 
@@ -33,10 +30,10 @@ def _session_start(event: Event, project: Project, limit: int) -> Reply:
     from lorehook.recall.orientation import broken_pages_notice, orient
     from lorehook.wiki import Wiki
 
+    wiki = Wiki.for_hook(project, thorough=True)
     session = _session(event, project)
     if event.source in ("compact", "clear"):
         session.forget_shown()
-    wiki = Wiki.for_hook(project, thorough=True)
     packet = _packet(event, project, session, limit)
     wiki.consult(lambda: orient(wiki, packet))
     notice = broken_pages_notice(wiki)
@@ -68,9 +65,9 @@ def _subagent_start(event: Event, project: Project, limit: int) -> Reply:
     from lorehook.recall.prompt import recall
     from lorehook.wiki import Wiki
 
+    wiki = Wiki.for_hook(project)
     session = _session(event, project)
     task = session.take_task(event.subagent.role) if event.subagent else ""
-    wiki = Wiki.for_hook(project)
     packet = _packet(event, project, session, limit)
     wiki.consult(lambda: recall(wiki, task, packet))
     wiki.consult(lambda: standing_notes(wiki, packet))
@@ -79,9 +76,7 @@ def _subagent_start(event: Event, project: Project, limit: int) -> Reply:
 
 def _after_tool(event: Event, project: Project, limit: int) -> None:
     if event.tool and event.tool.kind != "read" and WIKI in f"{event.cwd} {event.tool.arguments}":
-        from lorehook.wiki import mark_edited
-
-        mark_edited(project)
+        Index.mark_edited(project.index)
 
 
 def _before_compact(event: Event, project: Project, limit: int) -> None:
@@ -118,7 +113,7 @@ def _invite(project: Project) -> Reply:
     from lorehook import log
 
     try:
-        os.close(os.open(log.user_state() / f"invited-{digest(project.state)}", os.O_CREAT | os.O_EXCL, 0o600))
+        (log.user_state() / f"invited-{digest(project.state)}").touch(exist_ok=False)
     except FileExistsError:
         return Reply()
     return Reply(notice=f"This project has notes in {WIKI}/. Run `lorehook init` to have them recalled here.")

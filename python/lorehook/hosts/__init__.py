@@ -1,4 +1,4 @@
-"""One module per host. A host's wire format ends here: the rest of lorehook sees an `Event`."""
+"""One module per host. A host's wire format ends in this package: the rest of lorehook sees an `Event`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,26 @@ from lorehook._core import InvalidError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal, TypeAlias
+
     from lorehook.hosts.wire import Host
+
+    Kind: TypeAlias = Literal[
+        "session_start",
+        "prompt",
+        "before_tool",
+        "after_tool",
+        "tool_failed",
+        "permission",
+        "before_compact",
+        "after_compact",
+        "subagent_start",
+        "subagent_stop",
+        "stop",
+        "probe",
+        "other",
+    ]
+    ToolKind: TypeAlias = Literal["shell", "read", "edit", "spawn", "mcp", "other"]
 
 NAMES = ("codex", "claude")
 
@@ -21,3 +40,58 @@ def named(name: str) -> Host:
     __import__(module)
     host: Host = sys.modules[module].HOST
     return host
+
+
+class Tool:
+    def __init__(self, name: str, kind: ToolKind, arguments: dict[str, object]) -> None:
+        self.name = name
+        self.kind = kind
+        self.arguments = arguments
+
+
+class Subagent:
+    """`id` is known once it runs, and `task` only in the call that spawns it."""
+
+    def __init__(self, role: str, *, id: str = "", task: str = "") -> None:
+        self.role = role
+        self.id = id
+        self.task = task
+
+
+class Event:
+    def __init__(
+        self,
+        *,
+        host: str,
+        name: str,
+        kind: Kind,
+        cwd: str,
+        session: str | None,
+        subagent: Subagent | None,
+        tool: Tool | None,
+        spawned: Subagent | None,
+        model: str | None,
+        permission_mode: str | None,
+        source: str | None,
+        prompt: str,
+    ) -> None:
+        self.host = host
+        self.name = name  # The host's own name for the event, which its reply must repeat.
+        self.kind = kind
+        self.cwd = cwd
+        self.session = session
+        self.subagent = subagent  # The one that this event happened in.
+        self.tool = tool
+        self.spawned = spawned  # The one that the tool call starts.
+        self.model = model
+        self.permission_mode = permission_mode
+        self.source = source  # Why a session starts: startup, resume, fork, clear or compact.
+        self.prompt = prompt  # Empty if the host wrote it itself.
+
+
+class Reply:
+    """`context` is for the model, and `notice` for the user."""
+
+    def __init__(self, context: str = "", notice: str = "") -> None:
+        self.context = context
+        self.notice = notice

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lorehook.hosts.event import Subagent
+from lorehook.hosts import Subagent
 from lorehook.hosts.wire import EVENTS, Host
 
 

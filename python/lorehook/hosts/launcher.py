@@ -1,12 +1,12 @@
-"""The script that installed hooks run.
+"""What installed hooks run.
 
 Settings hold one fixed command, because Codex revokes its trust in a command that changes. What does
-change, the interpreter and the import paths, is recorded in the launcher that the command names.
+change is kept in the folder that the command names: a link to the interpreter, and a script with the
+import paths.
 """
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -14,75 +14,95 @@ from pathlib import Path
 import platformdirs
 
 import lorehook
-from lorehook.files import write_atomically
+from lorehook.files import link_atomically, write_atomically
 from lorehook.hosts import NAMES
 from lorehook.hosts.wire import PROBE
 
-RELATIVE_PATH = ".local/share/lorehook/hook"
-MAX_SHEBANG_BYTES = 127
+FOLDER = ".local/share/lorehook"
 
-PROGRAM = """\
+SCRIPT = """\
 # Written by lorehook, which rewrites it when it stops working.
-import sys
-
-sys.path += {paths!a}
+import marshal, sys
+paths = {paths!a}
+# An environment that is rebuilt on a newer Python keeps its packages under another name.
+sys.path += paths + [path.replace("python3.{minor}", f"python3.{{sys.version_info[1]}}") for path in paths]
+try:
+    exec(marshal.loads(open(f"{{__file__}}.{{sys.implementation.cache_tag}}", "rb").read()))
+except Exception:
+    pass  # That only makes the imports quicker.
 try:
     from lorehook.hooks import run
-except ImportError:  # A new Python version moves the packages of its environment.
-    import site
-
-    site.main()
-    from lorehook.hooks import run
+except Exception:
+    sys.exit(0)  # The package is gone.
 run(sys.argv[1:])
 """
 
 
 def command(host: str) -> str:
-    """Reads the same in sh, bash, zsh and fish, and exits 0 whatever has become of the launcher."""
-    return f'"$HOME/{RELATIVE_PATH}" {host} 2>/dev/null || true'
+    """Reads the same in sh, bash, zsh and fish, and exits 0 when the interpreter or the script is gone.
+
+    -I keeps the repository and the environment off the import path, -S skips the slow `site`, and
+    `exec` spares the shell a fork.
+    """
+    python, script = (f'"$HOME/{FOLDER}/{name}"' for name in ("python", "hook"))
+    return f"test -x {python} && test -r {script} && exec {python} -I -S {script} {host}; true"
 
 
-def location() -> Path:
-    return Path.home() / RELATIVE_PATH
+def folder() -> Path:
+    return Path.home() / FOLDER
 
 
 def write() -> None:
-    if not _is_current():
-        write_atomically(location(), _script(), mode=0o700)
+    """Make hooks run this copy of lorehook."""
+    from lorehook.hosts import bundle
+
+    write_atomically(_bundle_file(), bundle.build())
+    write_atomically(folder() / "hook", _script())
+    link_atomically(folder() / "python", _interpreter())
 
 
 def ensure() -> None:
-    """Write the launcher, unless the one that is there runs another copy of this version."""
-    if not _is_current() and running_version(NAMES[0]) != lorehook.__version__:
+    """Like `write`, unless hooks already run this copy of lorehook, or another of the same version."""
+    if _runs_this_copy():
+        upgraded_at = os.stat(lorehook.__file__).st_ctime
+        is_fine = _bundle_file().exists() and _bundle_file().stat().st_mtime >= upgraded_at
+    else:
+        is_fine = running_version(NAMES[0]) == lorehook.__version__
+    if not is_fine:
         write()
 
 
 def repair() -> None:
-    if location().parent.is_dir():
+    if folder().is_dir():
         ensure()
 
 
 def running_version(host: str) -> str | None:
     """Run the command as a host would, and return the version of lorehook that answers."""
-    probe = json.dumps({"hook_event_name": PROBE})
+    probe = json.dumps({"hook_event_name": PROBE}).encode()
     try:
-        done = subprocess.run(command(host), shell=True, input=probe.encode(), capture_output=True, timeout=10, check=False)
+        done = subprocess.run(command(host), shell=True, input=probe, capture_output=True, timeout=10, check=False)
         return str(json.loads(done.stdout)["systemMessage"])
     except (subprocess.TimeoutExpired, ValueError, LookupError, TypeError):
         return None
 
 
-def _is_current() -> bool:
-    return os.access(location(), os.X_OK) and location().read_bytes() == _script()
+def _runs_this_copy() -> bool:
+    try:
+        return os.readlink(folder() / "python") == _interpreter() and (folder() / "hook").read_bytes() == _script()
+    except OSError:
+        return False
+
+
+def _interpreter() -> str:
+    """An environment's own link follows upgrades. A copied interpreter would not find its library from here."""
+    return sys.executable if os.path.islink(sys.executable) else getattr(sys, "_base_executable", sys.executable)
+
+
+def _bundle_file() -> Path:
+    return folder() / f"hook.{sys.implementation.cache_tag}"
 
 
 def _script() -> bytes:
     paths = [os.path.dirname(package.__path__[0]) for package in (lorehook, platformdirs)]
-    program = PROGRAM.format(paths=list(dict.fromkeys(paths)))
-    python = shlex.quote(sys.executable)
-    # -I keeps the repository and the environment off the import path. -S skips `site`, which is slow.
-    shebang = f"#!{python} -IS"
-    if python == sys.executable and len(shebang) <= MAX_SHEBANG_BYTES:
-        return os.fsencode(f"{shebang}\n{program}")
-    # A shebang cannot quote, so this path costs the start of a shell.
-    return os.fsencode(f'#!/bin/sh\nexec {python} -ISc {shlex.quote(program)} "$@"\n')
+    return SCRIPT.format(paths=list(dict.fromkeys(paths)), minor=sys.version_info.minor).encode()

@@ -43,7 +43,7 @@ class Settings:
             # Dotfile managers link to the file, and the link must survive.
             self.path = (folder / host.settings_name).resolve()
         # What was there but empty before the install, which an uninstall could not otherwise tell from ours.
-        self._receipt = launcher.location().with_name("receipts") / f"{_core.digest(str(self.path))}.json"
+        self._receipt = launcher.folder() / "receipts" / f"{_core.digest(str(self.path))}.json"
 
     def state(self) -> State:
         missing = self._missing(self._parse(self._read()[1]))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from lorehook._core import InvalidError, to_json
-from lorehook.hosts.event import Event, Reply, Subagent, Tool
+from lorehook.hosts import Event, Reply, Subagent, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from lorehook.hosts.event import Kind, ToolKind
+    from lorehook.hosts import Kind, ToolKind
 
 # Not a host's event: `lorehook status` sends it to see whether the installed command answers.
 PROBE = "LorehookProbe"

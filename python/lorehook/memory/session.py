@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from lorehook.project import Project
+    from lorehook._core import Project
 
 MAX_TASK_CHARS = 4000
 # A spawn that the user denied leaves its task behind.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from lorehook._core import DamagedError, Database, UnavailableError
@@ -11,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from lorehook.project import Project
+    from lorehook._core import Project
 
 LOCK_SECONDS = 1.0
 # Whoever opens the store first reads the whole write-ahead log, so it is kept short.
@@ -31,7 +30,7 @@ class Store:
     """Opens on first use. A damaged file is set aside, never deleted."""
 
     def __init__(self, project: Project) -> None:
-        self._path = os.path.join(project.state, "store.sqlite")
+        self._path = f"{project.state}/store.sqlite"
         self._database: Database | None = None
 
     def execute(self, sql: str, *parameters: str | int) -> list[list[Any]]:
@@ -48,12 +47,14 @@ class Store:
             database.execute("PRAGMA synchronous = NORMAL")
             if _version(database) < len(MIGRATIONS):
                 _migrate(database)
-            elif os.path.getsize(f"{self._path}-wal") > MAX_LOG_BYTES:
+            elif database.log_bytes > MAX_LOG_BYTES:
                 _tidy(database)
             self._database = database
         return self._database
 
     def _set_aside(self, error: DamagedError) -> None:
+        import os
+
         from lorehook import log
 
         self._database = None

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 BEST_WORD_SHARE = 0.5
 # The further terms of one word (`user` in `load_user`, a Korean word's other syllables) add less.
 SAME_WORD_SHARE = 0.5
-# A long prompt and a long page both give chance more to work with.
+# A long prompt and a long page both give chance more to work with. A long page's title does not.
 PROMPT_LENGTH_POWER = 0.4
-PAGE_LENGTH_POWER = 0.3
+PAGE_LENGTH_POWER = 0.5
 USUAL_PAGE_TERMS = 70
 PAGE_TERMS_RANGE = (40, 1000)
 # A page that scores no better than the third of the others stands out less.
@@ -38,12 +38,16 @@ def evidence(ranking: Ranking) -> list[float]:
     scale = unit * (asked + 2) ** PROMPT_LENGTH_POWER
 
     def of(hit: Hit) -> float:
-        words = _by_word((terms[match["term"]]["group"], match["score"]) for match in hit["matches"])
+        length = min(max(hit["length"], PAGE_TERMS_RANGE[0]), PAGE_TERMS_RANGE[1]) / USUAL_PAGE_TERMS
+        in_body = length**PAGE_LENGTH_POWER
+        words = _by_word(
+            (terms[match["term"]]["group"], match["score"] / (min(in_body, 1) if match["in_head"] else in_body))
+            for match in hit["matches"]
+        )
         matched = sum(words) - (1 - BEST_WORD_SHARE) * max(words, default=0)
         others = [other["score"] for other in hits if other is not hit]
         crowd = min(others[CROWD_RANK - 1] / hit["score"], 1) if len(others) >= CROWD_RANK else 0
-        length = min(max(hit["length"], PAGE_TERMS_RANGE[0]), PAGE_TERMS_RANGE[1]) / USUAL_PAGE_TERMS
-        return float(matched * (1 - CROWD_PENALTY * crowd) / length**PAGE_LENGTH_POWER / scale)
+        return float(matched * (1 - CROWD_PENALTY * crowd) / scale)
 
     return [of(hit) for hit in hits]
 

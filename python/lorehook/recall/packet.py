@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from lorehook._core import redact
-from lorehook.project import WIKI
+from lorehook._core import WIKI, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal
 
-    from lorehook._core import Card
-    from lorehook.project import Project
+    from lorehook._core import Card, Project
 
 TAG = "project-notes"
 MAX_CHARS = 4000

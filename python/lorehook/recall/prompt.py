@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Outcome: TypeAlias = Literal["shown", "repeat", "no room", "weak", "outshone", "manual", "standing", "hidden"]
 
-CANDIDATES = 8
+CANDIDATES = 6
 MAX_NOTES = 3
 BEST_NOTE_CHARS = 900
 OTHER_NOTE_CHARS = 550
@@ -75,7 +75,9 @@ def _barred(card: Card) -> Outcome | None:
     return "manual" if card["activation"] == "manual" else None
 
 
-def _one_hop(wiki: Wiki, best: Card, verdicts: list[Verdict], chosen: list[Verdict], threshold: float) -> Verdict | None:
+def _one_hop(
+    wiki: Wiki, best: Card, verdicts: list[Verdict], chosen: list[Verdict], threshold: float
+) -> Verdict | None:
     """The neighbour that the prompt also touches or, failing that, the first that the note points to."""
     links = wiki.index.links(best["path"], CANDIDATES * 4)
     neighbours = {card["path"] for card in links + wiki.index.backlinks(best["path"])}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from lorehook._core import DamagedError, Index, InvalidError, UnavailableError
 
 TYPE_CHECKING = False
@@ -11,8 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal, TypeVar
 
-    from lorehook._core import Card, Note, Progress
-    from lorehook.project import Project
+    from lorehook._core import Card, Note, Progress, Project
 
     T = TypeVar("T")
 
@@ -22,7 +19,7 @@ INDEX_PAGE = "wiki/index.md"
 # Up to this many pages, every prompt looks at every file.
 FULL_SCAN_PAGES = 1500
 # Beyond that, it looks at the folders, at the pages that it shows, and at this many others.
-SAMPLED_PAGES = 256
+SAMPLE = 128
 # The bytes of text that a hook indexes by itself. More is left to a process of its own.
 HOOK_BACKLOG = 1_500_000
 
@@ -37,7 +34,7 @@ class Wiki:
         self._may_wait = may_wait
         self._progress = progress
         # A clone that has not opted in is searched from memory, and nothing is written there.
-        self._folder = project.index if not may_wait or project.enabled else None
+        self._folder = project.index if project.enabled else None
         self.index = Index(project.wiki, self._folder)
 
     @classmethod
@@ -49,12 +46,12 @@ class Wiki:
 
     @classmethod
     def for_hook(cls, project: Project, *, thorough: bool = False) -> Wiki:
-        """As up to date as it can be without keeping a prompt waiting. The project must be enabled."""
+        """As up to date as it can be without keeping a prompt waiting."""
         wiki = cls(project, may_wait=False)
 
         def refresh_if_needed() -> None:
             is_small = len(wiki.index) <= FULL_SCAN_PAGES
-            if thorough or is_small or _take_edit_mark(project) or not wiki.index.seems_current(SAMPLED_PAGES):
+            if is_small or Index.take_edit_mark(project.index) or thorough or not wiki.index.seems_current(SAMPLE):
                 wiki.refresh()
 
         wiki.consult(refresh_if_needed)
@@ -100,6 +97,8 @@ class Wiki:
 
     def page(self, name: str) -> Card:
         """The one page that a user means by a path, a file stem, a title or an alias."""
+        import os
+
         inside = os.path.relpath(os.path.realpath(name), self.project.wiki) if os.path.isfile(name) else None
         cards = (self.index.find(inside) if inside else []) or self.index.find(name)
         if not cards:
@@ -116,17 +115,3 @@ class Wiki:
             if how == "rebuild":
                 raise
             return False  # An agent's sandbox cannot write `.git`. The next hook catches up.
-
-
-def mark_edited(project: Project) -> None:
-    """Have the next recall look at every file, also in a large wiki."""
-    os.makedirs(os.path.dirname(project.index), mode=0o700, exist_ok=True)
-    open(f"{project.index}.edited", "wb").close()
-
-
-def _take_edit_mark(project: Project) -> bool:
-    try:
-        os.remove(f"{project.index}.edited")
-    except OSError:
-        return False
-    return True

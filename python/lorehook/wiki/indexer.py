@@ -3,8 +3,7 @@
 import subprocess
 import sys
 
-from lorehook._core import Index
-from lorehook.project import Project
+from lorehook._core import Index, Project
 
 
 def start(project: Project) -> None:

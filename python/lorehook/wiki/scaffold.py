@@ -1,10 +1,9 @@
 """`init`: creates a wiki, or adopts the one that is there without changing a file of it."""
 
-import os
 from pathlib import Path
 
+from lorehook._core import WIKI, Project
 from lorehook.files import inside, write_atomically
-from lorehook.project import WIKI, Checkout, Project
 from lorehook.wiki import INDEX_PAGE, MEMORY_PAGE
 
 # Comments never reach a model, so these pages say nothing until somebody fills them in.
@@ -32,11 +31,8 @@ importance: 5
 
 def project_for(start: Path, *, exactly: bool) -> Project:
     """The project that `start` is in or else, at the top of its repository, the one that `init` would create."""
-    folder = os.path.realpath(start)
-    checkout = Checkout.around(folder)
-    if exactly:
-        return Project(folder, checkout)
-    return Project.find(folder) or Project(checkout.top if checkout else folder, checkout)
+    here = Project(start)
+    return here if exactly else Project.find(start) or Project(here.top)
 
 
 def initialise(project: Project) -> bool:

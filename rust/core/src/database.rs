@@ -24,6 +24,11 @@ impl Database {
         Ok(Self(connection))
     }
 
+    /// The size of the write-ahead log.
+    pub fn log_bytes(&self) -> u64 {
+        self.0.path().and_then(|path| std::fs::metadata(format!("{path}-wal")).ok()).map_or(0, |log| log.len())
+    }
+
     /// Runs one statement and returns its rows.
     pub fn execute(&self, sql: &str, parameters: Vec<Value>) -> Result<Vec<Vec<Value>>> {
         let mut statement = self.0.prepare(sql)?;

@@ -24,6 +24,11 @@ impl Database {
         guarded(|| database::Database::open(&path, Duration::from_secs_f64(seconds))).map(Self)
     }
 
+    #[getter]
+    fn log_bytes(&self) -> u64 {
+        self.0.log_bytes()
+    }
+
     #[pyo3(signature = (sql, *parameters))]
     fn execute(&self, sql: &str, parameters: Vec<Option<Cell>>) -> PyResult<Vec<Vec<Option<Cell>>>> {
         let rows = guarded(|| self.0.execute(sql, parameters.into_iter().map(to_value).collect()))?;

@@ -45,6 +45,16 @@ impl Index {
     }
 
     #[staticmethod]
+    fn mark_edited(folder: PathBuf) -> PyResult<()> {
+        guarded(|| index::Index::mark_edited(&folder))
+    }
+
+    #[staticmethod]
+    fn take_edit_mark(folder: PathBuf) -> bool {
+        index::Index::take_edit_mark(&folder)
+    }
+
+    #[staticmethod]
     fn is_being_saved(folder: PathBuf) -> PyResult<bool> {
         guarded(|| index::Index::is_being_saved(&folder))
     }

@@ -3,6 +3,7 @@
 mod database;
 mod errors;
 mod index;
+mod project;
 
 use pyo3::prelude::*;
 
@@ -24,11 +25,16 @@ mod _core {
     use crate::errors::{DamagedError, InvalidError, LorehookError, UnavailableError};
     #[pymodule_export]
     use crate::index::Index;
+    #[pymodule_export]
+    use crate::project::Project;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const MAX_PAGE_BYTES: u64 = page::MAX_BYTES;
+
+    #[pymodule_export]
+    const WIKI: &str = lorehook_core::project::WIKI;
 
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -64,8 +70,13 @@ mod _core {
 
     #[pyfunction]
     fn read_payload(py: Python<'_>, seconds: f64) -> PyResult<Bound<'_, PyAny>> {
-        let payload = guarded(|| json::stream::read_value(std::io::stdin(), Duration::from_secs_f64(seconds)))?;
+        let payload = guarded(|| json::stream::read_value(Duration::from_secs_f64(seconds)))?;
         Ok(pythonize(py, &payload)?)
+    }
+
+    #[pyfunction]
+    fn exit_quietly() {
+        std::process::exit(0)
     }
 
     #[pyfunction]

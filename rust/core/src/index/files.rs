@@ -1,8 +1,10 @@
 //! The wiki's files as the index sees them. Symbolic links are never followed.
 
-use std::fs::{self, Metadata};
+use std::fs::{self, DirEntry, Metadata, ReadDir};
 use std::io::Read;
 use std::path::Path;
+use std::sync::Mutex;
+use std::thread;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -10,6 +12,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::page::{self, Page, names};
 
 const SEARCHED: [&str; 2] = ["wiki", "procedures"];
+/// How many files a thread takes from a folder at a time.
+const BATCH: usize = 64;
+/// A shorter walk is over before the system has moved a new thread to another core.
+const BATCHES_ALONE: usize = 24;
 
 /// Changes whenever the file at a path does. Zero stands for no file.
 pub type Stamp = u64;
@@ -24,39 +30,71 @@ pub struct File {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Folder(pub String, pub Stamp);
 
-/// Calls `visit` with the path, stamp and size of every page, and returns the folders.
-pub fn walk(wiki: &Path, mut visit: impl FnMut(&str, Stamp, u64)) -> Vec<Folder> {
-    let mut folders = Vec::new();
+/// Every page and every folder.
+pub fn walk(wiki: &Path) -> (Vec<File>, Vec<Folder>) {
+    let (mut files, mut folders) = (Vec::new(), Vec::new());
     let mut waiting = SEARCHED.map(str::to_owned).to_vec();
     while let Some(folder) = waiting.pop() {
         let location = wiki.join(&folder);
         let metadata = fs::symlink_metadata(&location);
         let own_stamp = metadata.as_ref().map_or(0, |metadata| stamp(&folder, metadata));
-        match metadata.map(|metadata| metadata.is_dir().then(|| fs::read_dir(&location))) {
-            Err(_) => {}
+        let found = match metadata.map(|metadata| metadata.is_dir().then(|| fs::read_dir(&location))) {
+            Err(_) => Vec::new(),
             // A link or an unreadable folder. As a broken page, it gets named to the user.
-            Ok(None | Some(Err(_))) => visit(&folder, own_stamp, 0),
-            Ok(Some(Ok(entries))) => {
-                let mut path = format!("{folder}/");
-                for entry in entries.flatten() {
-                    let Ok(metadata) = entry.metadata() else { continue };
-                    let name = entry.file_name();
-                    let name = name.to_string_lossy();
-                    path.replace_range(folder.len() + 1.., &name);
-                    if name.starts_with('.') {
-                        continue;
-                    } else if metadata.is_dir() {
-                        waiting.push(path.clone());
-                    } else if names::is_markdown(&name) || (metadata.is_symlink() && !name.contains('.')) {
-                        visit(&path, stamp(&path, &metadata), metadata.len());
-                    }
-                }
+            Ok(None | Some(Err(_))) => vec![Entry::Page(File { path: folder.clone(), stamp: own_stamp, size: 0 })],
+            Ok(Some(Ok(listing))) => examine_all(&folder, listing),
+        };
+        for entry in found {
+            match entry {
+                Entry::Folder(path) => waiting.push(path),
+                Entry::Page(file) => files.push(file),
             }
         }
         folders.push(Folder(folder, own_stamp));
     }
     folders.sort_by(|one, other| one.0.cmp(&other.0));
-    folders
+    (files, folders)
+}
+
+enum Entry {
+    Folder(String),
+    Page(File),
+}
+
+/// A second thread shares the system calls of a large folder.
+fn examine_all(folder: &str, listing: ReadDir) -> Vec<Entry> {
+    let listing = Mutex::new(listing.flatten());
+    // Adds the next batch to `found`, and says whether more may follow.
+    let examine_batch = |found: &mut Vec<Entry>| {
+        let batch: Vec<DirEntry> = listing.lock().expect("no reader panics").by_ref().take(BATCH).collect();
+        found.extend(batch.iter().filter_map(|entry| examine(folder, entry)));
+        batch.len() == BATCH
+    };
+    let examine_rest = |mut found: Vec<Entry>| {
+        while examine_batch(&mut found) {}
+        found
+    };
+    let mut found = Vec::new();
+    if !(0..BATCHES_ALONE).all(|_| examine_batch(&mut found)) {
+        return found;
+    }
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, || examine_rest(Vec::new()));
+        let mut found = examine_rest(found);
+        found.extend(helper.into_iter().flat_map(|helper| helper.join().expect("no reader panics")));
+        found
+    })
+}
+
+fn examine(folder: &str, entry: &DirEntry) -> Option<Entry> {
+    let name = entry.file_name();
+    let name = Some(name.to_string_lossy()).filter(|name| !name.starts_with('.'))?;
+    let (path, metadata) = ([folder, "/", &name].concat(), entry.metadata().ok()?);
+    if metadata.is_dir() {
+        return Some(Entry::Folder(path));
+    }
+    let is_page = names::is_markdown(&name) || (metadata.is_symlink() && !name.contains('.'));
+    is_page.then(|| Entry::Page(File { stamp: stamp(&path, &metadata), size: metadata.len(), path }))
 }
 
 pub fn current_stamp(wiki: &Path, path: &str) -> Stamp {

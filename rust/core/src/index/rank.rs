@@ -21,7 +21,9 @@ const HEAD_SHARE: f32 = 0.4;
 const PAIR_SHARE: f32 = 0.15;
 /// A passage is two strides of this many words, so that passages overlap by half.
 const STRIDE: u32 = 60;
-const MIN_SHORTLIST: usize = 24;
+const MIN_SHORTLIST: usize = 16;
+const MAX_PRIOR: f32 = 1.0 + 2.0 * IMPORTANCE_STEP;
+const IMPORTANCE_STEP: f32 = 0.04;
 
 #[derive(Clone, Copy, Default)]
 pub struct Search {
@@ -86,7 +88,7 @@ impl Index {
         let mut hits: Vec<Hit> = Vec::new();
         for (address, score, matches) in scored {
             // Priors move a page only a little, so those further down need not be opened.
-            if hits.len() >= search.limit.saturating_mul(2) {
+            if hits.get(search.limit.saturating_sub(1)).is_some_and(|last| score * MAX_PRIOR <= last.score) {
                 break;
             }
             let (mut card, mut replaces) = (self.card(address)?, None);
@@ -96,10 +98,12 @@ impl Index {
             }
             if hits.iter().all(|hit| hit.card.path != card.path) {
                 let length = self.segments[address.0].reader.get_fieldnorms_reader(TEXT)?.fieldnorm(address.1);
-                hits.push(Hit { score: score * prior(&card), card, matches, length, replaces });
+                let score = score * prior(&card);
+                let place =
+                    hits.partition_point(|hit| hit.score > score || (hit.score == score && hit.card.path < card.path));
+                hits.insert(place, Hit { score, card, matches, length, replaces });
             }
         }
-        hits.sort_by(|one, other| other.score.total_cmp(&one.score).then_with(|| one.card.path.cmp(&other.card.path)));
         hits.truncate(search.limit);
         let pages = self.page_count();
         Ok(Ranking { pages, unique_weight: weight(1.0, pages), terms: query.terms, hits })
@@ -130,7 +134,7 @@ impl Index {
                 .extend((0..).zip(scores).filter(|(_, score)| *score > 0.0).map(|(doc, score)| (score, (number, doc))));
             heads.push((head_postings, in_page, in_head));
         }
-        let size = MIN_SHORTLIST.max(search.limit.saturating_mul(4));
+        let size = MIN_SHORTLIST.max(search.limit.saturating_mul(3));
         if candidates.len() > size {
             candidates.select_nth_unstable_by(size, |one, other| other.0.total_cmp(&one.0));
             candidates.truncate(size);
@@ -212,5 +216,5 @@ fn matches(query: &Query, occurrences: &[Occurrences]) -> Vec<Match> {
 /// What the page's own fields say of its worth.
 fn prior(card: &Card) -> f32 {
     let freshness = if card.status == "stale" { 0.8 } else { 1.0 };
-    freshness * (1.0 + 0.04 * (f32::from(card.importance) - 3.0))
+    freshness * (1.0 + IMPORTANCE_STEP * (f32::from(card.importance) - 3.0))
 }

@@ -1,40 +1,50 @@
 //! Finds out what has changed on disk.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+use super::Index;
 use super::files::{self, File, Folder, Stamp};
 use super::schema::PATH;
-use super::{Address, Index};
 use crate::Result;
 use crate::page::MAX_BYTES;
+use crate::project::create_private_folder;
 
+const EDIT_MARK: &str = "edited";
 /// Indexing a page costs about as much as this many more bytes of text.
 const PAGE_OVERHEAD: u64 = 1024;
 
 impl Index {
     /// Looks at every file. Returns the backlog: the work, in bytes of text, that a save would do.
     pub fn scan(&mut self) -> u64 {
-        let mut unseen: FxHashMap<Stamp, Address> = FxHashMap::default();
+        let mut unseen: FxHashSet<Stamp> = FxHashSet::default();
         unseen.reserve(self.page_count());
-        for (number, segment) in self.segments.iter().enumerate() {
-            unseen.extend(segment.live_docs().map(|doc| (segment.stamp(doc), (number, doc))));
+        for segment in &self.segments {
+            unseen.extend(segment.live_docs().map(|doc| segment.stamp(doc)));
         }
-        self.unindexed.clear();
-        let folders = files::walk(&self.wiki, |path, stamp, size| {
-            if unseen.remove(&stamp).is_none() {
-                self.unindexed.push(File { path: path.to_owned(), stamp, size });
-            }
-        });
-        for &(number, doc) in unseen.values() {
-            self.segments[number].live[doc as usize] = false;
+        let (mut files, folders) = files::walk(&self.wiki);
+        files.retain(|file| !unseen.remove(&file.stamp));
+        self.unindexed = files;
+        for segment in self.segments.iter_mut().filter(|_| !unseen.is_empty()) {
+            segment.mask(|stamp| unseen.contains(&stamp));
         }
         // New folder times are worth saving too, or `seems_current` would never hold again.
         let bookkeeping = unseen.len() + usize::from(folders != self.folders);
         self.folders = folders;
         let work = |file: &File| PAGE_OVERHEAD + if file.size > MAX_BYTES { 0 } else { file.size };
         bookkeeping as u64 + self.unindexed.iter().map(work).sum::<u64>()
+    }
+
+    /// Leaves word beside the index in `folder` that a page may have been edited in place.
+    pub fn mark_edited(folder: &Path) -> Result<()> {
+        create_private_folder(folder.parent().unwrap_or(folder))?;
+        Ok(fs_err::write(folder.with_extension(EDIT_MARK), "")?)
+    }
+
+    pub fn take_edit_mark(folder: &Path) -> bool {
+        std::fs::remove_file(folder.with_extension(EDIT_MARK)).is_ok()
     }
 
     /// A quick stand-in for a scan: checks every folder, and about `sample` pages drawn anew each time.

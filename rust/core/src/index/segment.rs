@@ -39,6 +39,12 @@ impl Segment {
         (0..).zip(&self.live).filter_map(|(doc, live)| live.then_some(doc))
     }
 
+    pub fn mask(&mut self, is_outdated: impl Fn(Stamp) -> bool) {
+        for (doc, live) in (0..).zip(&mut self.live) {
+            *live &= !is_outdated(self.stamps.get_val(doc));
+        }
+    }
+
     pub fn stamp(&self, doc: DocId) -> Stamp {
         self.stamps.get_val(doc)
     }

@@ -11,6 +11,7 @@ use super::schema::{self, FORMAT, Manifest, PATH};
 use super::segment::Segment;
 use super::{Index, files};
 use crate::Result;
+use crate::project::create_private_folder;
 
 const WRITER_MEMORY: usize = 128 << 20;
 /// Each segment slows every open, so those below this many pages are merged at each save.
@@ -118,10 +119,7 @@ impl Index {
 
 /// Beside the folder, so that a rebuild can remove the folder while it holds the lock.
 fn lock_file(folder: &Path) -> Result<std::fs::File> {
-    let mut private = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-    private.recursive(true).create(folder.parent().unwrap_or(folder))?;
+    create_private_folder(folder.parent().unwrap_or(folder))?;
     let file = fs_err::OpenOptions::new().create(true).append(true).open(folder.with_extension("lock"))?;
     Ok(file.into_parts().0)
 }

@@ -1,8 +1,7 @@
 //! Reads one JSON value from a pipe that its writer may never close.
 
-use std::io::Read;
-use std::sync::mpsc;
-use std::time::Duration;
+use std::io::{self, Read};
+use std::time::{Duration, Instant};
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -11,19 +10,39 @@ use crate::{Error, Result};
 
 pub const MAX_BYTES: usize = 64 << 20;
 
-/// Returns as soon as a whole value has arrived, and gives up after `patience`.
-pub fn read_value(pipe: impl Read + Send + 'static, patience: Duration) -> Result<Value> {
-    let (sender, receiver) = mpsc::channel();
-    // A blocked read cannot be cancelled. The thread is left behind, and ends with the process.
-    std::thread::Builder::new().spawn(move || sender.send(read_whole(pipe)))?;
-    let bytes = (receiver.recv_timeout(patience))
-        .map_err(|_| Error::Invalid(format!("no whole JSON value arrived within {patience:?}")))??;
-    parse(&bytes)
+/// Returns as soon as a whole value has arrived on standard input, and gives up after `patience`.
+pub fn read_value(patience: Duration) -> Result<Value> {
+    parse(&read_whole(Impatient { pipe: io::stdin(), deadline: Instant::now() + patience })?)
+}
+
+struct Impatient {
+    pipe: io::Stdin,
+    deadline: Instant,
+}
+
+impl Read for Impatient {
+    #[cfg(unix)]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        use rustix::event::{PollFd, PollFlags, poll};
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        let timeout = left.try_into().map_err(io::Error::other)?;
+        if left.is_zero() || poll(&mut [PollFd::new(&self.pipe, PollFlags::IN)], Some(&timeout))? == 0 {
+            return Err(io::Error::new(io::ErrorKind::TimedOut, "no whole JSON value arrived in time"));
+        }
+        // Past the standard library's buffer, which `poll` cannot see into.
+        Ok(rustix::io::read(&self.pipe, buffer)?)
+    }
+
+    /// Without `poll`, only the host's own timeout ends a read that gets nothing.
+    #[cfg(not(unix))]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if Instant::now() > self.deadline { Err(io::ErrorKind::TimedOut.into()) } else { self.pipe.read(buffer) }
+    }
 }
 
 fn read_whole(mut pipe: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut chunk = [0; 8192];
+    let mut chunk = [0; 16384];
     loop {
         let count = pipe.read(&mut chunk)?;
         bytes.extend_from_slice(&chunk[..count]);
@@ -64,7 +83,7 @@ mod tests {
     fn answers_while_the_pipe_stays_open() -> Result<()> {
         let (reader, mut writer) = std::io::pipe()?;
         writer.write_all(br#"{"a": {"b": "}"}}"#)?;
-        assert_eq!(read_value(reader, Duration::from_secs(60))?, json!({"a": {"b": "}"}}));
+        assert_eq!(parse(&read_whole(reader)?)?, json!({"a": {"b": "}"}}));
         Ok(())
     }
 

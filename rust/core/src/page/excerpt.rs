@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::markdown::parser;
-use crate::text::analyze;
+use crate::text::analyze_only;
 
 const GAP: &str = "[…]";
 /// Room for two gap marks and a code fence at each end.
@@ -46,11 +46,14 @@ pub fn excerpt(body: &str, terms: &[(String, f32)], limit: usize) -> String {
 /// then takes what room is left from the sentences before.
 fn best_run(body: &str, units: &[Unit], terms: &[(String, f32)], room: usize) -> Range<usize> {
     let numbers: FxHashMap<&str, usize> = terms.iter().enumerate().map(|(at, (term, _))| (term.as_str(), at)).collect();
+    // Stemming is most of the work, and leaves a word's first two letters alone.
+    let starts: FxHashSet<&[u8]> = terms.iter().filter_map(|(term, _)| term.as_bytes().get(..2)).collect();
+    let may_match = |word: &str| word.as_bytes().get(..2).is_some_and(|start| starts.contains(start));
     let found: Vec<Vec<usize>> = (units.iter())
         .map(|unit| {
             let mut found = Vec::new();
             if !terms.is_empty() {
-                analyze(&body[unit.range.clone()], |token| found.extend(numbers.get(token.term)));
+                analyze_only(&body[unit.range.clone()], may_match, |token| found.extend(numbers.get(token.term)));
             }
             found
         })

@@ -32,9 +32,20 @@ pub struct Token<'a> {
 
 /// Calls `sink` with each token of `text`.
 pub fn analyze(text: &str, sink: impl FnMut(Token<'_>)) {
+    analyze_only(text, |_| true, sink);
+}
+
+/// Like [`analyze`], but does not stem or report the lower-case words that `wanted` turns down.
+pub fn analyze_only(text: &str, wanted: impl Fn(&str) -> bool, sink: impl FnMut(Token<'_>)) {
     let text = normalized(text);
-    let mut analyzer =
-        Analyzer { sink, position: 0, group: 0, stemmer: Stemmer::new(Algorithm::English), buffer: String::new() };
+    let mut analyzer = Analyzer {
+        wanted,
+        sink,
+        position: 0,
+        group: 0,
+        stemmer: Stemmer::new(Algorithm::English),
+        buffer: String::new(),
+    };
     let mut rest = &*text;
     while let Some((start, script)) = rest.char_indices().find_map(|(at, c)| Some((at, script(c)?))) {
         rest = &rest[start..];
@@ -102,7 +113,8 @@ fn run_length(text: &str, of: Script) -> usize {
     end
 }
 
-struct Analyzer<Sink> {
+struct Analyzer<Wanted, Sink> {
+    wanted: Wanted,
     sink: Sink,
     position: u32,
     group: u32,
@@ -110,7 +122,7 @@ struct Analyzer<Sink> {
     buffer: String,
 }
 
-impl<Sink: FnMut(Token<'_>)> Analyzer<Sink> {
+impl<Wanted: Fn(&str) -> bool, Sink: FnMut(Token<'_>)> Analyzer<Wanted, Sink> {
     /// A word, an identifier, a dotted name or a path.
     fn compound(&mut self, run: &str) {
         if run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
@@ -145,11 +157,11 @@ impl<Sink: FnMut(Token<'_>)> Analyzer<Sink> {
             let kept = word.nfd().filter(|c| !matches!(c, '_' | '-' | '\u{0300}'..='\u{036f}'));
             self.buffer.extend(kept.flat_map(char::to_lowercase));
         }
-        if !self.buffer.is_empty() {
+        if !self.buffer.is_empty() && (self.wanted)(&self.buffer) {
             let term = self.stemmer.stem(&self.buffer);
             (self.sink)(Token { term: &term, word, position: self.position, group: self.group, whole });
-            self.position += u32::from(!whole);
         }
+        self.position += u32::from(!whole);
     }
 
     fn literal(&mut self, word: &str) {

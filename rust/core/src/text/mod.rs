@@ -3,7 +3,7 @@
 mod analyzer;
 mod vocabulary;
 
-pub use analyzer::{Token, analyze, terms};
+pub use analyzer::{Token, analyze, analyze_only, terms};
 pub use vocabulary::{Register, register};
 
 /// A short name for `text`. It tells texts apart, but is no defence against a forger.

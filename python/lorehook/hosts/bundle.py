@@ -1,0 +1,65 @@
+"""The bytecode of every module that a hook needs, in one file beside the launcher.
+
+Finding and opening these modules one by one is a twentieth of a prompt hook, and far more where
+Python cannot keep its own cache. A module whose source has changed since is imported the usual way.
+"""
+
+import importlib.util
+import marshal
+import os
+from pathlib import Path
+
+from lorehook.hosts import NAMES
+
+MODULES = (
+    "lorehook",
+    "lorehook.hooks",
+    "lorehook.hooks.handlers",
+    "lorehook.hosts",
+    "lorehook.hosts.wire",
+    *(f"lorehook.hosts.{name}" for name in NAMES),
+    "lorehook.memory",
+    "lorehook.memory.session",
+    "lorehook.memory.store",
+    "lorehook.recall",
+    "lorehook.recall.gate",
+    "lorehook.recall.orientation",
+    "lorehook.recall.packet",
+    "lorehook.recall.prompt",
+    "lorehook.wiki",
+)
+
+# It runs before anything of lorehook is imported, and `importlib` itself would cost what it saves.
+IMPORTER = """
+import marshal, posix, sys
+
+class Bundle:
+    def find_spec(name, path, target=None):
+        if name in MODULES:
+            file, folders, changed, _ = MODULES[name]
+            if posix.access(file, posix.F_OK) and posix.stat(file).st_ctime_ns == changed:
+                spec = type(sys.__spec__)(name, Bundle, origin=file)
+                spec.submodule_search_locations = folders
+                return spec
+
+    def create_module(spec):
+        return None
+
+    def exec_module(module):
+        exec(marshal.loads(MODULES[module.__name__][3]), vars(module))
+
+sys.meta_path.insert(0, Bundle)
+"""
+
+
+def build() -> bytes:
+    """A marshalled code object that installs the importer."""
+    modules = {}
+    for name in MODULES:
+        spec = importlib.util.find_spec(name)
+        assert spec
+        assert spec.origin
+        changed = os.stat(spec.origin).st_ctime_ns
+        code = compile(Path(spec.origin).read_bytes(), spec.origin, "exec", dont_inherit=True, optimize=2)
+        modules[name] = (spec.origin, spec.submodule_search_locations, changed, marshal.dumps(code))
+    return marshal.dumps(compile(f"MODULES = {modules!a}{IMPORTER}", "<lorehook bundle>", "exec"))

@@ -1,0 +1,151 @@
+//! Finds the wiki that a folder belongs to, and where its private state lives.
+//!
+//! Git is never run: that takes longer than a whole hook, and a repository's configuration can name programs.
+
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use crate::Result;
+use crate::text::digest;
+
+pub const WIKI: &str = "llm-wiki";
+
+pub struct Project {
+    /// The folder that holds the wiki.
+    pub root: PathBuf,
+    checkout: Option<Checkout>,
+}
+
+impl Project {
+    /// The project with its wiki in `root`, whether or not that exists yet.
+    pub fn at(root: &Path) -> Result<Self> {
+        let root = fs_err::canonicalize(root)?;
+        Ok(Self { checkout: Checkout::around(&root), root })
+    }
+
+    /// The nearest wiki at or above `start`, without leaving its repository.
+    ///
+    /// A submodule with no wiki of its own uses its parent's, and a linked worktree its main checkout's.
+    pub fn find(start: &Path) -> Option<Self> {
+        // The agent may stand in a folder that it has just deleted.
+        let start = std::path::absolute(start).ok()?.ancestors().find_map(|folder| folder.canonicalize().ok())?;
+        let checkout = Checkout::around(&start);
+        let top = checkout.as_ref().map_or(Path::new(""), |checkout| &checkout.top);
+        match start.ancestors().take_while(|folder| folder.starts_with(top)).find(|folder| has_wiki(folder)) {
+            Some(root) => Some(Self { root: root.to_owned(), checkout }),
+            None => Self::find(checkout?.owner()?),
+        }
+    }
+
+    pub fn wiki(&self) -> PathBuf {
+        self.root.join(WIKI)
+    }
+
+    /// The top of the repository, where hosts look for a project's settings.
+    pub fn top(&self) -> &Path {
+        self.checkout.as_ref().map_or(&self.root, |checkout| &checkout.top)
+    }
+
+    /// Shared by all worktrees of a clone.
+    pub fn state(&self) -> PathBuf {
+        self.checkout.as_ref().map_or_else(|| self.wiki().join(".lorehook"), |git| git.common_dir.join("lorehook"))
+    }
+
+    /// In the worktree's own part of `.git`, which git removes with it. A monorepo may hold several wikis.
+    pub fn index(&self) -> PathBuf {
+        let folder = self.checkout.as_ref().map_or_else(|| self.state(), |git| git.git_dir.join("lorehook"));
+        let within = self.root.strip_prefix(self.top()).unwrap_or(&self.root);
+        folder.join(format!("index-{}", digest(&within.to_string_lossy())))
+    }
+
+    /// Whether this user ran `init` here.
+    pub fn is_enabled(&self) -> bool {
+        // Nothing that is cloned lands in `.git`. An unpacked archive could bring the folder, but not its inode.
+        fs::symlink_metadata(self.state())
+            .is_ok_and(|state| is_own(&state) && (self.checkout.is_some() || self.seal(&state).exists()))
+    }
+
+    pub fn enable(&self) -> Result<()> {
+        let state = self.state();
+        if !self.is_enabled() && fs::symlink_metadata(&state).is_ok() {
+            // What came with an archive, or from another user, may hold links to anywhere.
+            let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+            fs_err::rename(&state, state.with_extension(format!("foreign-{}", now.as_nanos())))?;
+        }
+        create_private_folder(&state)?;
+        if self.checkout.is_none() {
+            fs_err::write(state.join(".gitignore"), "*\n")?;
+            fs_err::write(self.seal(&fs_err::metadata(&state)?), "")?;
+        }
+        Ok(())
+    }
+
+    fn seal(&self, state: &Metadata) -> PathBuf {
+        #[cfg(unix)]
+        let identity = std::os::unix::fs::MetadataExt::ino(state);
+        #[cfg(not(unix))]
+        let identity = digest(&format!("{:?}", state.created().ok()));
+        self.state().join(format!("enabled-{identity}"))
+    }
+}
+
+/// A git working tree.
+struct Checkout {
+    top: PathBuf,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+}
+
+impl Checkout {
+    fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(|top| {
+            let dot_git = top.join(".git");
+            let git_dir = if dot_git.is_dir() { dot_git } else { followed(top, ".git")? };
+            let common_dir = followed(&git_dir, "commondir").unwrap_or_else(|| git_dir.clone());
+            // Codex's sandbox mounts an empty `.git` where there is none.
+            git_dir.join("HEAD").exists().then(|| Self { top: top.to_owned(), git_dir, common_dir })
+        })
+    }
+
+    /// A folder of the checkout that this one is a linked worktree or a submodule of.
+    fn owner(&self) -> Option<&Path> {
+        if self.git_dir != self.common_dir {
+            let main = self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git"))?;
+            return followed(&self.common_dir, "commondir").is_none().then_some(main);
+        }
+        let is_module_store = |folder: &Path| folder.ends_with("modules") && folder.with_file_name("HEAD").exists();
+        self.top.parent().filter(|_| self.git_dir.ancestors().any(is_module_store))
+    }
+}
+
+/// The folder that one of git's pointer files names.
+fn followed(folder: &Path, pointer: &str) -> Option<PathBuf> {
+    let pointer = Some(folder.join(pointer)).filter(|file| file.is_file())?;
+    folder.join(fs::read_to_string(pointer).ok()?.trim_start_matches("gitdir:").trim()).canonicalize().ok()
+}
+
+fn has_wiki(folder: &Path) -> bool {
+    let wiki = folder.join(WIKI);
+    wiki.join("wiki").is_dir() && !wiki.is_symlink()
+}
+
+#[cfg(unix)]
+fn is_own(metadata: &Metadata) -> bool {
+    metadata.is_dir() && std::os::unix::fs::MetadataExt::uid(metadata) == rustix::process::geteuid().as_raw()
+}
+
+#[cfg(not(unix))]
+fn is_own(metadata: &Metadata) -> bool {
+    metadata.is_dir()
+}
+
+/// Only its owner may enter it.
+pub(crate) fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let named =
+        |error: std::io::Error| std::io::Error::new(error.kind(), format!("cannot create {}: {error}", path.display()));
+    Ok(builder.recursive(true).create(path).map_err(named)?)
+}

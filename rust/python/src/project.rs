@@ -1,0 +1,58 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use lorehook_core::project;
+use pyo3::prelude::*;
+
+use crate::errors::guarded;
+
+/// Paths leave as `OsString`, since a `PathBuf` would import `pathlib`.
+#[pyclass(frozen)]
+pub struct Project(project::Project);
+
+#[pymethods]
+impl Project {
+    #[new]
+    fn new(root: PathBuf) -> PyResult<Self> {
+        guarded(|| project::Project::at(&root)).map(Self)
+    }
+
+    #[staticmethod]
+    fn find(start: PathBuf) -> Option<Self> {
+        project::Project::find(&start).map(Self)
+    }
+
+    #[getter]
+    fn root(&self) -> OsString {
+        self.0.root.clone().into()
+    }
+
+    #[getter]
+    fn top(&self) -> OsString {
+        self.0.top().into()
+    }
+
+    #[getter]
+    fn wiki(&self) -> OsString {
+        self.0.wiki().into()
+    }
+
+    #[getter]
+    fn state(&self) -> OsString {
+        self.0.state().into()
+    }
+
+    #[getter]
+    fn index(&self) -> OsString {
+        self.0.index().into()
+    }
+
+    #[getter]
+    fn enabled(&self) -> bool {
+        self.0.is_enabled()
+    }
+
+    fn enable(&self) -> PyResult<()> {
+        guarded(|| self.0.enable())
+    }
+}
