@@ -41,6 +41,9 @@ def page_problems(path: str, text: str) -> list[str]:
 def read_payload(seconds: float) -> object:
     """One JSON value from standard input, which need not be closed."""
 
+def variable(name: str) -> str | None:
+    """An environment variable, for the hook path, which does not import `os`."""
+
 def exit_quietly() -> NoReturn:
     """Exit 0 without the interpreter's clean-up, which takes a millisecond."""
 

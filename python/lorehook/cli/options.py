@@ -32,7 +32,7 @@ def find_project(workspace: Path | None) -> Project:
 def open_wiki(project: Project, *, name_broken: bool = False) -> Wiki:
     with indexing_progress() as progress:
         wiki = Wiki.for_command(project, progress)
-    broken = wiki.consult(wiki.broken_pages) if name_broken else []
+    broken = wiki.broken_pages() if name_broken else []
     for card in broken[:NAMED_BROKEN_PAGES]:
         note(f"Skipped {card['path']}: {card['problems'][0]}")
     if len(broken) > NAMED_BROKEN_PAGES:

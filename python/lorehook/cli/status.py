@@ -72,7 +72,7 @@ def _wiki_status(project: Project) -> WikiStatus:
     wiki = options.open_wiki(project)
     problems = [
         Problem(card["path"], cause, skipped=card["hidden"] == "broken")
-        for card in wiki.consult(lambda: wiki.index.with_problems())
+        for card in wiki.pages_with_problems()
         for cause in card["problems"]
     ]
     return WikiStatus(project.wiki, project.enabled, len(wiki.index), problems)

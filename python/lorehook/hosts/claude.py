@@ -22,6 +22,7 @@ class Claude(Host):
         "Agent": "spawn",
         "Task": "spawn",
     }
+    model_variable = "ANTHROPIC_MODEL"
     task_key = "prompt"
     role_key = "subagent_type"
     default_role = "general-purpose"

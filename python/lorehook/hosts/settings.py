@@ -79,10 +79,8 @@ class Settings:
             return Removal(changed=False)
         before = self._read_receipt()
         moved_others = False
-        for path in reversed(found):
-            # Upwards from the handler, remove whatever held nothing else.
-            while path and _holds_only(document, path) and _name(path[:-1]) not in before:
-                path = path[:-1]
+        for handler in reversed(found):
+            path = _outermost_ours(document, handler, before)
             if not path:
                 self.path.unlink()
                 break
@@ -163,9 +161,14 @@ def _at(document: Any, path: list[str | int]) -> Any:
     return document
 
 
-def _holds_only(document: dict[str, Any], path: list[str | int]) -> bool:
-    """Whether `path` is all that matters in its container. A group's matcher goes with its handlers."""
-    return len(_at(document, path[:-1])) == 1 or path[3:] == ["hooks"]
+def _outermost_ours(document: dict[str, Any], path: list[str | int], before: dict[str, str]) -> list[str | int]:
+    """Climbs from a handler through the containers that hold nothing else and were not there before."""
+    while path and _name(path[:-1]) not in before:
+        # A group's matcher goes with its handlers.
+        if len(_at(document, path[:-1])) > 1 and path[3:] != ["hooks"]:
+            break
+        path = path[:-1]
+    return path
 
 
 def _name(path: list[str | int]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lorehook._core import InvalidError, to_json
+from lorehook._core import InvalidError, to_json, variable
 from lorehook.hosts import Event, Reply, Subagent, Tool
 
 TYPE_CHECKING = False
@@ -33,6 +33,8 @@ class Host:
     title: str
     events = EVENTS
     tools: dict[str, ToolKind]
+    # Names the model where a payload does not.
+    model_variable: str | None = None
     # In the arguments of the tool that spawns a subagent.
     task_key: str
     role_key: str
@@ -70,7 +72,8 @@ class Host:
             subagent=self.subagent(payload),
             tool=tool,
             spawned=self._spawned(tool.arguments) if tool and tool.kind == "spawn" else None,
-            model=_text(payload, "model", "modelId"),
+            model=_text(payload, "model", "modelId")
+            or (variable(self.model_variable) if self.model_variable else None),
             permission_mode=_text(payload, "permission_mode"),
             source=_text(payload, "source"),
             prompt="" if prompt.lstrip().startswith(self.synthetic_prompts) else prompt,

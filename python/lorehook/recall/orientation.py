@@ -47,7 +47,7 @@ def standing_notes(wiki: Wiki, packet: Packet) -> None:
 
 
 def broken_pages_notice(wiki: Wiki) -> str:
-    broken = wiki.consult(wiki.broken_pages)
+    broken = wiki.broken_pages()
     if not broken:
         return ""
     named = "; ".join(f"{card['path']}: {card['problems'][0]}" for card in broken[:NAMED_PROBLEMS])

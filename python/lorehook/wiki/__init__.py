@@ -92,8 +92,11 @@ class Wiki:
             raise OutdatedError(f"{path} is being changed")
         return note
 
+    def pages_with_problems(self) -> list[Card]:
+        return self.consult(lambda: Index.with_problems(self.index))
+
     def broken_pages(self) -> list[Card]:
-        return [card for card in self.index.with_problems() if card["hidden"] == "broken"]
+        return [card for card in self.pages_with_problems() if card["hidden"] == "broken"]
 
     def page(self, name: str) -> Card:
         """The one page that a user means by a path, a file stem, a title or an alias."""

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from urllib.parse import urlsplit
 
 from lorehook import _core
 from lorehook._core import InvalidError, redact
@@ -25,6 +24,7 @@ FOLDERS = {
 }
 MAX_TITLE_CHARS = 80
 MAX_SLUG_CHARS = 48
+SEEDED_KEYWORDS = 5
 MAX_COMMAND_CHARS = 500
 
 
@@ -66,7 +66,7 @@ def remember(wiki: Wiki, text: str, fields: Fields) -> Saved:
     redacted = body.count("[REDACTED:") > text.count("[REDACTED:")
     title = redact(fields.title) if fields.title else _first_sentence(body)
     replaced = [wiki.page(name)["path"] for name in fields.supersedes]
-    page = _page(title, "reviewed", fields, replaced, body)
+    page = _page(wiki, title, "reviewed", fields, replaced, body)
     _check(f"{FOLDERS[fields.type]}/new.md", page)
     similar = [other for other in wiki.consult(lambda: similar_pages(wiki, body)) if other.path not in replaced]
     if similar and similar[0].identical and fields == Fields():
@@ -90,7 +90,7 @@ def new(wiki: Wiki, name: str, fields: Fields) -> str:
     words = name.replace("-", " ")
     title = redact(fields.title) if fields.title else words[:1].upper() + words[1:]
     replaced = [wiki.page(name)["path"] for name in fields.supersedes]
-    page = _page(title, "draft", fields, replaced, "<!-- What should the next agent know, and why? -->")
+    page = _page(wiki, title, "draft", fields, replaced, "<!-- What should the next agent know, and why? -->")
     _check(path, page)
     _write(wiki, path, page)
     return path
@@ -119,7 +119,9 @@ def _write(wiki: Wiki, path: str, page: str) -> None:
     wiki.consult(wiki.refresh)  # Now, so that the next prompt need not.
 
 
-def _page(title: str, status: str, fields: Fields, replaced: list[str], body: str) -> str:
+def _page(wiki: Wiki, title: str, status: str, fields: Fields, replaced: list[str], body: str) -> str:
+    # llm-wiki-kit's lint fails a page that has none, and teammates may still run it.
+    keywords = fields.keywords or _telling_words(wiki, title) or [fields.type]
     front_matter = {
         "title": _quoted(title),
         "type": fields.type,
@@ -129,13 +131,21 @@ def _page(title: str, status: str, fields: Fields, replaced: list[str], body: st
         "importance": fields.importance,
         "activation": fields.activation,
         "visibility": fields.visibility,
-        "keywords": _listed(["-".join(redact(keyword).split()) for keyword in fields.keywords]),
+        "keywords": _listed(["-".join(redact(keyword).split()) for keyword in keywords]),
         "aliases": _listed(fields.aliases),
         "evidence_refs": _listed([_evidence(reference) for reference in fields.evidence]),
         "supersedes": _listed(replaced),
     }
     lines = "".join(f"{key}: {value}\n" for key, value in front_matter.items() if value)
     return f"---\n{lines}---\n{body}\n"
+
+
+def _telling_words(wiki: Wiki, title: str) -> list[str]:
+    words: dict[int, str] = {}
+    for term in wiki.consult(lambda: wiki.index.rank(title, 1))["terms"]:
+        if term["register"] == "specific":
+            words.setdefault(term["group"], term["word"].lower())
+    return list(words.values())[:SEEDED_KEYWORDS]
 
 
 def _quoted(text: str) -> str:
@@ -152,12 +162,12 @@ def _evidence(reference: str) -> str:
     kind, _, value = reference.partition(":")
     path = PurePosixPath(value.replace("\\", "/"))
     is_valid = {
-        "file": lambda: not path.is_absolute() and ".." not in path.parts,
-        "cmd": lambda: len(value) <= MAX_COMMAND_CHARS and "\n" not in value,
-        "url": lambda: value.startswith(("http://", "https://")) and "@" not in urlsplit(value).netloc,
-        "raw": lambda: True,
-    }.get(kind)
-    if not value or not is_valid or not is_valid():
+        "file": not path.is_absolute() and ".." not in path.parts,
+        "cmd": len(value) <= MAX_COMMAND_CHARS and "\n" not in value,
+        "url": re.match(r"https?://[\w.:-]+(?:[/?#]|$)", value) is not None,
+        "raw": True,
+    }
+    if not value or not is_valid.get(kind):
         raise InvalidError(
             f"{reference!r} is not evidence. Give file:PATH#L1-L3 with a path inside the project, "
             "cmd:COMMAND on one line, url:ADDRESS with no credentials, or raw:SOURCE."

@@ -75,6 +75,11 @@ mod _core {
     }
 
     #[pyfunction]
+    fn variable(name: &str) -> Option<String> {
+        std::env::var(name).ok()
+    }
+
+    #[pyfunction]
     fn exit_quietly() {
         std::process::exit(0)
     }

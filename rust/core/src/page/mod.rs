@@ -11,6 +11,7 @@ pub use excerpt::excerpt;
 use front_matter::Fields;
 
 use crate::redact::redact;
+use crate::text::terms;
 
 pub const MAX_BYTES: u64 = 4 << 20;
 const MAX_TITLE_BYTES: usize = 300;
@@ -122,12 +123,15 @@ impl Page {
         };
         card.hidden = hidden(&card, &fields, memory_type);
 
-        let mut head = vec![card.title.as_str(), names::stem(path)];
         // llm-wiki-kit derives tags such as `status/draft`, which say nothing about the subject.
         let is_derived = |tag: &str| ["type/", "memory/", "status/"].iter().any(|start| tag.starts_with(start));
-        head.extend(fields.list("tags").into_iter().filter(|tag| !is_derived(tag)));
-        head.extend(["aliases", "keywords", "description", "globs"].into_iter().flat_map(|key| fields.list(key)));
-        let head = head.join("\n");
+        let labels =
+            ["aliases", "keywords", "tags", "description", "globs"].into_iter().flat_map(|key| fields.list(key));
+        // Keywords and file names often repeat the title, which must not make its words count again.
+        let titled = terms(&card.title);
+        let is_new = |label: &&str| !is_derived(label) && !terms(label).iter().all(|term| titled.contains(term));
+        let labels = labels.chain(names::stem(path).split('-')).filter(is_new);
+        let head = [card.title.as_str()].into_iter().chain(labels).collect::<Vec<_>>().join("\n");
         let body = match fields.text("description") {
             Some(description) if outline.body.is_empty() => description.to_owned(),
             _ => outline.body,

@@ -1,0 +1,82 @@
+"""Every check. Plain `nox` runs all but the benchmarks, and always on the wheel that would ship."""
+
+import os
+import shutil
+import sys
+
+import nox
+
+nox.options.reuse_venv = "yes"
+PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def group(name: str) -> tuple[str, ...]:
+    return nox.project.dependency_groups(PROJECT, name)
+
+
+def install_wheel(session: nox.Session) -> None:
+    """Cargo's cache makes every build after the first quick."""
+    session.install(*group("build"), *PROJECT["project"]["dependencies"])
+    folder = session.cache_dir / "wheel"
+    shutil.rmtree(folder, ignore_errors=True)
+    # With one interpreter for all sessions, or pyo3 would be built again for each.
+    session.run("maturin", "build", "--release", "--interpreter", sys.executable, "--out", folder)
+    session.install("--force-reinstall", "--no-deps", *map(str, folder.glob("*.whl")))
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff, mypy, and the contract that keeps the layers apart."""
+    session.install(*group("lint"), *PROJECT["project"]["dependencies"])
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy")
+    session.run("lint-imports", "--no-cache", env={"PYTHONPATH": "python"})
+
+
+@nox.session
+def rust(session: nox.Session) -> None:
+    """rustfmt, clippy and the core's tests."""
+    session.run("cargo", "fmt", "--check", external=True)
+    session.run("cargo", "clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings", external=True)
+    session.run("cargo", "test", "--locked", "--package", "lorehook-core", external=True)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """pytest. Arguments after -- go to it."""
+    session.install(*group("test"))
+    install_wheel(session)
+    session.run("pytest", "-q", "-rs", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def hosts(session: nox.Session) -> None:
+    """The real Codex and Claude Code against a mock model, and the real llm-wiki-kit."""
+    if not shutil.which("npm"):
+        session.skip("Node.js is not installed, so the real Codex and Claude Code were NOT tested")
+    session.install(*group("test"))
+    install_wheel(session)
+    folder = session.cache_dir.resolve() / "hosts"
+    folder.mkdir(exist_ok=True)
+    shutil.copy("tests/real_hosts/package.json", folder)
+    with session.chdir(folder):
+        session.run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", external=True)
+        # The one install script that is needed: it links the binary for this platform.
+        session.run("node", "node_modules/@anthropic-ai/claude-code/install.cjs", external=True)
+    path = os.pathsep.join([str(folder / "node_modules/.bin"), os.environ["PATH"]])
+    session.run("pytest", "-q", "-n", "auto", "-m", "real_hosts", *session.posargs, env={"PATH": path})
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Whole-process times. Arguments after -- go to bench/speed.py."""
+    install_wheel(session)
+    session.run("python", "bench/speed.py", *session.posargs)
+
+
+@nox.session(default=False)
+def recall(session: nox.Session) -> None:
+    """How often the right note is shown, and a needless one. Arguments after -- go to bench/precision.py."""
+    install_wheel(session)
+    session.run("python", "bench/precision.py", *session.posargs)

@@ -1,0 +1,131 @@
+"""Drives lorehook from outside, as a user and a host do, in a home and a repository of its own."""
+
+import json
+import os
+import random
+import string
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+from lorehook.hosts.launcher import command
+
+JOBS = "Background jobs go through pg-boss, because we already run Postgres and do not want Redis."
+JOBS_PROMPT = "add a background job that emails invoices, maybe with Redis"
+
+
+class World:
+    def __init__(self, base, *, home="home", root="app", git=True):
+        self.base = base
+        self.home, self.root = base / home, base / root
+        self.wiki = self.root / "llm-wiki"
+        self.state = self.root / ".git/lorehook"
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.python = Path(sys.executable)
+        self.environment = {"HOME": str(self.home), "PATH": f"{self.python.parent}:{os.environ['PATH']}"}
+        if git:
+            self.git("init", "-q", "-b", "main")
+
+    def spawn(self, *argv, stdin="", cwd=None, **environment):
+        return subprocess.run(
+            argv,
+            input=stdin,
+            cwd=cwd or self.root,
+            env=self.environment | environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            check=False,
+        )
+
+    def run(self, *arguments, **options):
+        return self.spawn(self.python, "-m", "lorehook", *arguments, **options)
+
+    def ok(self, *arguments, **options):
+        done = self.run(*arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, name, *arguments, **options):
+        return json.loads(self.ok(name, "--json", *arguments, **options))
+
+    def git(self, *arguments, **options):
+        identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always")
+        done = self.spawn("git", *identity, *arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-qm", "Work", "--allow-empty")
+
+    def page(self, name, body, /, **fields):
+        """Write `wiki/<name>.md`, and return its path in the wiki."""
+        front_matter = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
+        self.write(f"wiki/{name}.md", (f"---\n{front_matter}---\n{body}\n" if fields else f"{body}\n").encode())
+        return f"wiki/{name}.md"
+
+    def write(self, path, content):
+        (self.wiki / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.wiki / path).write_bytes(content)
+
+    def fill(self, count, words=30):
+        """Add pages of made-up words that no test asks for."""
+        chance = random.Random(count)
+        for number in range(count):
+            self.page(f"filler/{number}", " ".join(f"zq{chance.randrange(5000)}" for _ in range(words)))
+
+    def remember(self, text, *options):
+        return self.json("remember", text, *options)["path"]
+
+    def search(self, query, *options, **spawning):
+        return [hit["path"] for hit in self.json("search", *options, "--", query, **spawning)["hits"]]
+
+    def payload(self, event, session=None, **fields):
+        session = session or str(uuid.uuid4())
+        payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields}
+        return json.dumps(payload, ensure_ascii=False)
+
+    def raw_hook(self, payload, host="codex", shell="sh", **options):
+        """The reply of the installed command, which must exit 0."""
+        done = self.spawn(shell, "-c", command(host), stdin=payload, **options)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout or "{}")
+
+    def hook(self, event, session=None, host="codex", **fields):
+        return self.raw_hook(self.payload(event, session, **fields), host)
+
+    def context(self, event, session=None, **fields):
+        return context_of(self.hook(event, session, **fields))
+
+    def ask(self, prompt, session=None, **fields):
+        return self.context("UserPromptSubmit", session, prompt=prompt, **fields)
+
+    def start(self, session=None, source="startup", **fields):
+        return self.context("SessionStart", session, source=source, **fields)
+
+    def log(self):
+        return "".join(file.read_text() for file in self.home.rglob("hooks.log"))
+
+
+def context_of(reply):
+    return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def files_under(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def fake_token(seed=0):
+    return "ghp_" + "".join(random.Random(seed).choices(string.ascii_letters + string.digits, k=36))
+
+
+def eventually(condition):
+    """For work that is left to the detached indexer. The limit only ends a test that has failed."""
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
