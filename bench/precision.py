@@ -35,7 +35,7 @@ def measure(folder: Path, group_size: int | None = None, distractors: list[Row] 
 
 
 def _shown(wiki: Wiki, query: Row) -> set[str]:
-    return {note.path for note in explain(wiki, query["text"], Host.context_limit).notes if note.selected}
+    return {note.path for note in explain(wiki, None, query["text"], Host.context_limit).notes if note.selected}
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from world import JOBS, JOBS_PROMPT, files_under
 def test_init_adopts_a_wiki_without_changing_it(bare):
     path = bare.page("jobs", JOBS)
     before = files_under(bare.wiki)
-    assert bare.json("init") == {"wiki": str(bare.wiki), "created": False, "pages": 1}
+    assert bare.json("init") == {"wiki": str(bare.wiki), "created": False, "pages": 1, "queued": 0}
     assert files_under(bare.wiki) == before
     assert bare.search("redis") == [path]
 

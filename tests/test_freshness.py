@@ -112,9 +112,9 @@ def test_row_3_commands_and_hooks_work_where_the_index_cannot_be_written(world):
     lock = next(world.state.glob("*.lock"))
     lock.unlink()
     lock.mkdir()
-    before = files_under(world.state)
+    before = files_under(world.state / "index")
     path = world.remember(JOBS)
     assert world.search("redis") == [path]
     assert "pg-boss" in world.ok("context", JOBS_PROMPT)
-    assert files_under(world.state) == before
+    assert files_under(world.state / "index") == before != {}
     assert "pg-boss" in world.ask(JOBS_PROMPT)

@@ -86,8 +86,8 @@ def test_row_12_any_command_of_the_next_release_revives_the_old_lines(bare, pack
 
 
 def test_row_12_an_upgrade_in_place_needs_no_command(bare, package):
-    module = package / "recall/packet.py"
-    module.write_text(module.read_text().replace("Saved by the team", "Upgraded"))
+    module = package / "recall/wording.py"
+    module.write_text(module.read_text().replace("Project memory", "Upgraded"))
     assert "Upgraded" in bare.ask(JOBS_PROMPT)
 
 

@@ -51,7 +51,7 @@ def test_row_25_broken_pages_are_named_and_the_rest_are_served(world):
     world.page("jobs", f"{JOBS}\n```\n<<<<<<< HEAD\n=======\n>>>>>>> an example\n```")
     before = files_under(world.wiki)
 
-    assert "pg-boss" in world.ask(JOBS_PROMPT)
+    assert "pg-boss" in world.ask(JOBS_PROMPT, "one")
     start = world.hook("SessionStart", "one")
     assert "wiki/alias.md" in start["systemMessage"]
     assert context_of(start) == ""

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lorehook._core import Project
+from lorehook.memory.store import Store
 from lorehook.recall.explain import explain
-from lorehook.recall.search import search
+from lorehook.recall.search import search, search_journal
 from lorehook.wiki import Wiki
 from world import World
 
@@ -71,7 +72,7 @@ def test_fields_and_file_names_are_searched(library, query):
 
 
 def test_no_hits_is_no_error(library):
-    assert library.json("search", "xylophone") == {"hits": []}
+    assert library.json("search", "xylophone") == {"hits": [], "turns": []}
     assert len(library.search("load config app", "--limit", "2")) == 2
 
 
@@ -80,4 +81,5 @@ def test_row_18_no_query_is_an_error(library, query):
     wiki = Wiki.for_command(Project(library.root))
     scores = [result.score for result in search(wiki, query, 5)]
     assert scores == sorted(scores, reverse=True)
-    assert len(explain(wiki, query, 10_000).context.encode()) <= 10_000
+    assert search_journal(Store(wiki.project), query, 5) == []
+    assert len(explain(wiki, None, query, 10_000).context.encode()) <= 10_000

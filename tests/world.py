@@ -1,8 +1,10 @@
 """Drives lorehook from outside, as a user and a host do, in a home and a repository of its own."""
 
+import contextlib
 import json
 import os
 import random
+import sqlite3
 import string
 import subprocess
 import sys
@@ -14,6 +16,9 @@ from lorehook.hosts.launcher import command
 
 JOBS = "Background jobs go through pg-boss, because we already run Postgres and do not want Redis."
 JOBS_PROMPT = "add a background job that emails invoices, maybe with Redis"
+DAY = 24 * 3600
+NODE = "The kiosk build needs Node 18."
+NODE_PROMPT = "upgrade Node for the kiosk build"
 
 
 class World:
@@ -107,8 +112,46 @@ class World:
     def start(self, session=None, source="startup", **fields):
         return self.context("SessionStart", session, source=source, **fields)
 
+    def turn(self, prompt, answer="Noted.", *tools, session=None, host="codex", stop=True):
+        """Play a turn, and return what its prompt was given. `tools` come from `ran` and `edited`."""
+        session, turn = session or str(uuid.uuid4()), {"turn_id": str(uuid.uuid4()), "host": host}
+        context = self.ask(prompt, session, **turn)
+        for tool in tools:
+            self.hook("PostToolUse", session, tool_use_id=str(uuid.uuid4()), **turn, **tool)
+        if stop:
+            self.hook("Stop", session, last_assistant_message=answer, **turn)
+        return context
+
+    def edited(self, path):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        with (self.root / path).open("a") as file:
+            file.write("edited\n")
+        patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n+edited\n*** End Patch"
+        return {"tool_name": "apply_patch", "tool_input": {"command": patch}}
+
+    def turns(self):
+        return self.json("timeline", "--limit", "100000")["turns"]
+
+    def items(self, *options):
+        return json.loads(self.ok("review", "list", "--json", *options))["items"]
+
+    def sql(self, statement, *parameters):
+        with contextlib.closing(sqlite3.connect(self.state / "store.sqlite", isolation_level=None)) as database:
+            return database.execute(statement, parameters).fetchall()
+
+    def let_pass(self, seconds):
+        for table in ("turns", "steps", "items", "loops"):
+            self.sql(f"UPDATE {table} SET at = at - ?", seconds)
+
+    def stored_bytes(self):
+        return b"".join([*files_under(self.state).values(), *files_under(self.home).values()])
+
     def log(self):
         return "".join(file.read_text() for file in self.home.rglob("hooks.log"))
+
+
+def ran(command, output=""):
+    return {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": output}
 
 
 def context_of(reply):

@@ -32,11 +32,17 @@ def digest(text: str) -> str:
 def terms(text: str) -> list[str]:
     """What the index would store for `text`."""
 
+def telling_terms(text: str) -> list[str]:
+    """The terms that say what `text` is about, in order: no filler, and identifiers only in their parts."""
+
+def personal_folder() -> str | None:
+    """Where the user's own notes are, or would be."""
+
 def excerpt(body: str, terms: Sequence[tuple[str, float]], limit: int) -> str:
     """At most `limit` characters: the sentences that hold the most weight of `terms`, or else the first."""
 
-def page_problems(path: str, text: str) -> list[str]:
-    """What would be wrong with `text` as the page at `path`."""
+def why_broken(path: str, text: str) -> str | None:
+    """Why `text` could not be read as the page at `path`."""
 
 def read_payload(seconds: float) -> object:
     """One JSON value from standard input, which need not be closed."""
@@ -47,6 +53,7 @@ def variable(name: str) -> str | None:
 def exit_quietly() -> NoReturn:
     """Exit 0 without the interpreter's clean-up, which takes a millisecond."""
 
+def from_json(text: str) -> object: ...
 def to_json(value: object) -> str: ...
 
 JsonPath: TypeAlias = Sequence[str | int]
@@ -59,6 +66,21 @@ def json_append(text: str, path: JsonPath, key: str | None, value: object) -> st
     """Add to the end of an array, or of an object under `key`, in the document's own style."""
 
 def json_remove(text: str, path: JsonPath) -> str: ...
+
+@final
+class Pattern:
+    """A regular expression that ignores letter case, for the hook path, which does not import `re`.
+
+    It is compiled at its first use. `\\b` and `\\w` are ASCII only, and there is no look-around.
+    """
+
+    def __init__(self, *alternatives: str) -> None: ...
+    def is_in(self, text: str) -> bool: ...
+    def partition(self, text: str) -> tuple[str, str, str]:
+        """Like `str.partition`, at the first match."""
+
+    def all(self, text: str) -> list[str]: ...
+    def replace(self, text: str, replacement: str) -> str: ...
 
 @final
 class Project:
@@ -83,6 +105,16 @@ class Project:
 
     @property
     def index(self) -> str: ...
+    @property
+    def store(self) -> str: ...
+    @property
+    def branch(self) -> str: ...
+    def locate(self, path: str | PathLike[str]) -> str | None:
+        """`path` from the root with its links resolved, if it exists and stays among the project's own files."""
+
+    def read(self, path: str) -> str | None:
+        """The text of a file that `locate` allows, not redacted."""
+
     @property
     def enabled(self) -> bool:
         """Whether this user ran `init` here."""
@@ -151,9 +183,16 @@ class Ranking(TypedDict):
 
 @final
 class Index:
-    """The search index in `folder`, over the pages under `wiki`. Opening it only reads."""
+    """The search index in `folder`, over the pages under `wiki` and `others`. Opening it only reads."""
 
-    def __init__(self, wiki: str, folder: str | None) -> None: ...
+    def __init__(self, wiki: str, others: Sequence[str], folder: str | None) -> None: ...
+    @staticmethod
+    def of_texts(texts: dict[str, str], version: int, folder: str | None) -> Index:
+        """Over pages that are not files, by path. `seems_current(0)` compares the version, and needs no texts."""
+
+    def joined(self, other: Index) -> Index:
+        """Both as one, to rank their pages by the same word counts."""
+
     def __len__(self) -> int: ...
     def scan(self) -> int:
         """Compare with every file and mask what is outdated. Returns the work left, in bytes of text."""
@@ -183,12 +222,16 @@ class Index:
     def find(self, name: str) -> list[Card]:
         """The pages with this path, file stem, title or alias."""
 
+    def all(self) -> list[Card]: ...
     def always(self) -> list[Card]: ...
     def with_problems(self) -> list[Card]: ...
     def links(self, path: str, limit: int) -> list[Card]: ...
     def backlinks(self, path: str) -> list[Card]: ...
     def read(self, path: str) -> Note | None:
         """None if the file has changed since it was indexed."""
+
+    def parts(self, path: str) -> tuple[dict[str, Any], str]:
+        """The front matter, in which every scalar is text or None, and all that follows it. Both are redacted."""
 
     def source(self, path: str) -> str:
         """The whole file, redacted."""

@@ -19,6 +19,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def read_text(path: Path) -> str:
+    """With its byte order mark and line ends, for a file that is to be changed in part."""
+    try:
+        return path.read_bytes().decode()
+    except UnicodeDecodeError:
+        raise InvalidError(f"{path} is not UTF-8 text. It was left as it is; save it as UTF-8 and try again.") from None
+
+
 def link_atomically(path: Path, target: str) -> None:
     with _replacing(path) as temporary:
         temporary.symlink_to(target)

@@ -8,7 +8,7 @@ import click
 
 import lorehook
 from lorehook._core import LorehookError, redact
-from lorehook.cli import demo, pages, recall, setup, status
+from lorehook.cli import demo, exchange, journal, pages, recall, review, setup, status
 from lorehook.cli.terminal import inert
 from lorehook.hosts import launcher
 
@@ -19,13 +19,15 @@ from lorehook.hosts import launcher
 def cli(context: click.Context) -> None:
     """A project memory for coding agents.
 
-    Notes live in llm-wiki/ as Markdown. Hooks hand the right one to the agent when a prompt needs it.
+    Notes live in llm-wiki/ as Markdown. Hooks notice what conversations teach, and hand the right
+    note to the agent when a prompt needs it.
 
     \b
     To start:
       lorehook init
       lorehook install codex        (or: claude)
       lorehook remember "Jobs go through pg-boss, because we already run Postgres."
+      lorehook review               (later, to publish what the hooks noticed)
     """
     # `status` reports a broken launcher as it finds it. A sandbox cannot write there.
     if context.invoked_subcommand not in ("status", "demo"):
@@ -37,6 +39,9 @@ for command in (
     *(setup.init, setup.install, setup.uninstall, setup.reindex, setup.hook, setup.completion),
     *(pages.remember, pages.new, pages.show, pages.forget),
     *(recall.search, recall.context),
+    review.review,
+    *(journal.store, journal.timeline, journal.todo, journal.dream),
+    *(exchange.import_, exchange.export, exchange.consolidate),
     status.status,
     demo.demo,
 ):

@@ -1,16 +1,20 @@
 """What commands have in common."""
 
+import contextlib
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from lorehook._core import WIKI, InvalidError, Project
-from lorehook.cli.terminal import counted, indexing_progress, note
+from lorehook._core import WIKI, InvalidError, Project, UnavailableError
+from lorehook.cli.terminal import counted, note, progress_bar
+from lorehook.memory.store import Store
 from lorehook.wiki import Wiki
 
 NAMED_BROKEN_PAGES = 5
+STORE_LOCK_SECONDS = 10.0
 
 workspace = click.option(
     "--workspace",
@@ -30,14 +34,41 @@ def find_project(workspace: Path | None) -> Project:
 
 
 def open_wiki(project: Project, *, name_broken: bool = False) -> Wiki:
-    with indexing_progress() as progress:
+    with progress_bar("Indexing") as progress:
         wiki = Wiki.for_command(project, progress)
+    for problem in wiki.config.problems if name_broken else []:
+        note(problem)
     broken = wiki.broken_pages() if name_broken else []
     for card in broken[:NAMED_BROKEN_PAGES]:
         note(f"Skipped {card['path']}: {card['problems'][0]}")
     if len(broken) > NAMED_BROKEN_PAGES:
         note(f"Skipped {counted(len(broken) - NAMED_BROKEN_PAGES, 'more broken page')}; `lorehook status` lists them.")
     return wiki
+
+
+def open_store(project: Project) -> Store:
+    if not project.enabled:
+        raise InvalidError("this clone has no journal yet. Run `lorehook init`.")
+    return Store(project, STORE_LOCK_SECONDS)
+
+
+def store_if_any(project: Project) -> Store | None:
+    return Store(project) if project.enabled else None
+
+
+@contextlib.contextmanager
+def writable_store(project: Project) -> Iterator[Store]:
+    store = open_store(project)
+    try:
+        yield store
+    except UnavailableError as error:
+        if "readonly" not in str(error):
+            raise
+        raise UnavailableError(
+            f"{project.state} is read-only here, as in an agent's sandbox. Run this outside the sandbox. "
+            "`lorehook remember` works inside it."
+        ) from None
+    store.attempt(store.fold_log)
 
 
 def text_of(words: tuple[str, ...]) -> str:

@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
-from lorehook._core import WIKI
 from lorehook.cli import options
 from lorehook.cli.terminal import note, print_json, say
-from lorehook.wiki import authoring
+from lorehook.wiki import authoring, location
 
 FIELD_OPTIONS = (
     click.option("--title", help="Defaults to the first sentence, or to the name."),
@@ -32,6 +31,11 @@ FIELD_OPTIONS = (
         "--evidence", multiple=True, metavar="REF", help="file:PATH#L1-L3, cmd:COMMAND or url:URL. Repeatable."
     ),
     click.option("--supersedes", multiple=True, metavar="PAGE", help="A page that this one replaces. Repeatable."),
+    click.option(
+        "--personal",
+        is_flag=True,
+        help="Keep it outside the repository, and give it to every session in all your projects.",
+    ),
 )
 
 
@@ -56,11 +60,11 @@ def remember(text: tuple[str, ...], workspace: Path | None, as_json: bool, **fie
     saved = authoring.remember(wiki, options.text_of(text), authoring.Fields(**fields))
     if as_json:
         return print_json(saved)
-    say(f"{'Saved' if saved.created else 'Already saved as'} {WIKI}/{saved.path}")
+    say(f"{'Saved' if saved.created else 'Already saved as'} {location(saved.path)}")
     if saved.redacted:
         note("A secret in the text was replaced by [REDACTED].")
     for page in saved.similar:
-        note(f"It is much like {WIKI}/{page.path}. Keep one of them: `lorehook forget PAGE` deletes the other.")
+        note(f"It is much like {location(page.path)}. Keep one of them: `lorehook forget PAGE` deletes the other.")
     return None
 
 
@@ -76,7 +80,7 @@ def new(name: str, workspace: Path | None, as_json: bool, **fields: Any) -> None
     if as_json:
         print_json({"path": path})
     else:
-        say(f"Created {WIKI}/{path}")
+        say(f"Created {location(path)}")
 
 
 @click.command()
@@ -118,11 +122,11 @@ def forget(page: str, yes: bool, workspace: Path | None, as_json: bool) -> None:
     wiki = options.open_wiki(options.find_project(workspace))
     path = wiki.page(page)["path"]
     if not yes and sys.stdin.isatty():
-        click.confirm(f"Delete {WIKI}/{path}?", abort=True, err=True)
+        click.confirm(f"Delete {location(path)}?", abort=True, err=True)
     forgotten = authoring.forget(wiki, path)
     if as_json:
         return print_json(forgotten)
-    say(f"Deleted {WIKI}/{path}")
+    say(f"Deleted {location(path)}")
     for other in forgotten.linked_from:
         note(f"{other} still links to it.")
     for other in forgotten.visible_again:

@@ -5,14 +5,17 @@ from pathlib import Path
 
 import click
 
-from lorehook._core import WIKI
 from lorehook.cli import options
+from lorehook.cli.journal import print_turn, turn_as_data
 from lorehook.cli.terminal import note, print_json, say, styled
 from lorehook.hosts.wire import Host
 from lorehook.recall.explain import Explanation, explain
 from lorehook.recall.search import search as search_wiki
+from lorehook.recall.search import search_journal
+from lorehook.wiki import location
 
 LISTED_WORDS = 8
+LISTED_TURNS = 5
 
 
 @click.command()
@@ -22,7 +25,7 @@ LISTED_WORDS = 8
 @options.workspace
 @options.as_json
 def search(query: tuple[str, ...], limit: int, hidden: bool, workspace: Path | None, as_json: bool) -> None:
-    """Find pages by their words, best first.
+    """Find pages by their words, best first, and then turns of the journal.
 
     Words, identifiers and paths are taken as they are: there is no query syntax. A word that no page
     has also matches the words that it is part of. Put -- before a query that starts with a dash.
@@ -30,17 +33,23 @@ def search(query: tuple[str, ...], limit: int, hidden: bool, workspace: Path | N
     wiki = options.open_wiki(options.find_project(workspace), name_broken=True)
     text = options.text_of(query)
     results = wiki.consult(lambda: search_wiki(wiki, text, limit, hidden=hidden))
+    store = options.store_if_any(wiki.project)
+    turns = (store and store.attempt(lambda: search_journal(store, text, min(limit, LISTED_TURNS)))) or []
     if as_json:
-        return print_json({"hits": results})
+        return print_json({"hits": results, "turns": [turn_as_data(turn) for turn, _ in turns]})
     for result in results:
         mark = result.hidden or ("stale" if result.status == "stale" else None)
         click.echo(styled(result.title, bold=True) + (styled(f" [{mark}]", "yellow") if mark else ""))
         replaces = f" (supersedes {result.replaces})" if result.replaces else ""
-        click.echo(f"  {styled(f'{WIKI}/{result.path}', 'cyan')}{styled(replaces, dim=True)}")
+        click.echo(f"  {styled(location(result.path), 'cyan')}{styled(replaces, dim=True)}")
         if result.snippet:
             say(f"  {result.snippet}")
     if not results:
         note("No page matches.")
+    if turns:
+        click.echo(styled(f"{chr(10) * bool(results)}From the journal, not reviewed:", bold=True))
+    for turn, snippet in turns:
+        print_turn(turn, snippet)
     return None
 
 
@@ -55,7 +64,7 @@ def context(prompt: tuple[str, ...], workspace: Path | None, as_json: bool) -> N
     """
     wiki = options.open_wiki(options.find_project(workspace), name_broken=True)
     text = options.text_of(prompt) if prompt else None
-    explanation = wiki.consult(lambda: explain(wiki, text, Host.context_limit))
+    explanation = wiki.consult(lambda: explain(wiki, options.store_if_any(wiki.project), text, Host.context_limit))
     if as_json:
         return print_json(explanation)
     say(explanation.context or "(nothing)")

@@ -10,7 +10,7 @@ from click.shell_completion import get_completion_class
 from lorehook import hosts
 from lorehook._core import InvalidError, Project
 from lorehook.cli import options
-from lorehook.cli.terminal import counted, indexing_progress, note, print_json, say
+from lorehook.cli.terminal import counted, note, print_json, progress_bar, say
 from lorehook.hosts import launcher
 from lorehook.hosts.settings import Settings
 from lorehook.wiki import Wiki, scaffold
@@ -36,11 +36,19 @@ def init(workspace: Path | None, as_json: bool) -> None:
     with contextlib.suppress(OSError):
         launcher.ensure()
     pages = len(options.open_wiki(project, name_broken=True).index)
+    from lorehook.importing import Report, kit
+
+    carried = Report()
+    # This also creates the store, which a sandboxed command could not.
+    with options.writable_store(project) as store:
+        kit.carry_over(store, carried)
     if as_json:
-        return print_json({"wiki": project.wiki, "created": created, "pages": pages})
+        return print_json({"wiki": project.wiki, "created": created, "pages": pages, "queued": carried.queued})
     say(f"Created {project.wiki}" if created else f"Using {project.wiki}, with {counted(pages, 'page')}")
+    if carried.turns or carried.queued:
+        say(f"Carried over {counted(carried.turns, 'checkpoint')} and {counted(carried.queued, 'pending item')}.")
     say("Next: `lorehook install codex` or `lorehook install claude`, once per machine.")
-    say('Then save a note with `lorehook remember "..."`, and commit llm-wiki/.')
+    say("`lorehook import` brings in past conversations and docs, and `lorehook review` publishes what was learned.")
     return None
 
 
@@ -103,7 +111,7 @@ def reindex(workspace: Path | None) -> None:
     project = options.find_project(workspace)
     if not project.enabled:
         raise InvalidError("this clone has no index yet. Run `lorehook init`.")
-    with indexing_progress() as progress:
+    with progress_bar("Indexing") as progress:
         wiki = Wiki(project, may_wait=True, progress=progress)
         wiki.refresh("rebuild")
     say(f"Indexed {counted(len(wiki.index), 'page')}")

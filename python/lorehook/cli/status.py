@@ -1,4 +1,4 @@
-"""`status`: the wiki, and the hooks of each host and scope."""
+"""`status`: the wiki, the journal, and the hooks of each host and scope."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,8 @@ from lorehook.cli import options
 from lorehook.cli.terminal import counted, print_json, say, styled
 from lorehook.hosts import launcher
 from lorehook.hosts.settings import Settings
+from lorehook.memory import loops, retention
+from lorehook.memory.store import Store
 
 COLOURS = {"installed": "green", "absent": None}
 
@@ -32,6 +34,14 @@ class WikiStatus:
 
 
 @dataclass(frozen=True)
+class JournalStatus:
+    turns: int
+    pending: int
+    open_loops: int
+    bytes: int
+
+
+@dataclass(frozen=True)
 class HookStatus:
     host: str
     scope: str
@@ -44,20 +54,27 @@ class HookStatus:
 @options.as_json
 @click.pass_context
 def status(context: click.Context, workspace: Path | None, as_json: bool) -> None:
-    """Show the wiki, its broken pages, and the hooks of each host.
+    """Show the wiki, its broken pages, the journal, and the hooks of each host.
 
     It runs the installed hook command, and exits 1 if that does not answer.
     """
     project = Project.find(workspace or Path.cwd())
     wiki = _wiki_status(project) if project else None
+    store = options.store_if_any(project) if project else None
+    journal = store.attempt(lambda: _journal_status(store)) if store else None
     roots = [None, Path(project.top)] if project else [None]
     hooks = [_hook_status(name, root) for name in hosts.NAMES for root in roots]
     last_error = log.last_entry()
     if as_json:
-        report = {"version": lorehook.__version__, "wiki": wiki, "hooks": hooks}
+        report = {"version": lorehook.__version__, "wiki": wiki, "journal": journal, "hooks": hooks}
         print_json({**report, "log": str(log.log_file()), "last_error": last_error})
     else:
         _print_wiki(wiki)
+        if journal:
+            click.echo(
+                f"{styled('Journal', bold=True)}  {counted(journal.turns, 'turn')}, {journal.bytes / 1e6:,.1f} MB"
+            )
+            say(f"  {counted(journal.pending, 'item')} to review; {counted(journal.open_loops, 'open loop')}")
         click.echo(styled("Hooks", bold=True))
         for hook in hooks:
             state = styled(f"{hook.state:11}", COLOURS.get(hook.state, "red"))
@@ -75,7 +92,15 @@ def _wiki_status(project: Project) -> WikiStatus:
         for card in wiki.pages_with_problems()
         for cause in card["problems"]
     ]
+    problems += [Problem("settings", cause, skipped=False) for cause in wiki.config.problems]
     return WikiStatus(project.wiki, project.enabled, len(wiki.index), problems)
+
+
+def _journal_status(store: Store) -> JournalStatus:
+    turns, pending = (
+        store.execute(f"SELECT count(*) FROM {rows}")[0][0] for rows in ("turns", "items WHERE state = 'pending'")
+    )
+    return JournalStatus(turns, pending, len(loops.still_open(store)), retention.size(store))
 
 
 def _hook_status(name: str, root: Path | None) -> HookStatus:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 
 import click
 
-# Fewer pages are indexed before a bar could be read.
-PAGES_WORTH_A_BAR = 500
+# Less work is over before a bar could be read.
+WORTH_A_BAR = 500
 CONTROLS = dict.fromkeys({*range(0x20), *range(0x7F, 0xA0)} - {ord("\n"), ord("\t")}, "\ufffd")
 
 
@@ -43,14 +43,14 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextlib.contextmanager
-def indexing_progress() -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with contextlib.ExitStack() as stack:
         bar = None
 
         def advance(done: int, total: int) -> None:
             nonlocal bar
-            if total >= PAGES_WORTH_A_BAR and sys.stderr.isatty():
-                bar = bar or stack.enter_context(click.progressbar(length=total, label="Indexing", file=sys.stderr))
+            if total >= WORTH_A_BAR and sys.stderr.isatty():
+                bar = bar or stack.enter_context(click.progressbar(length=total, label=label, file=sys.stderr))
                 bar.update(done - bar.pos)
 
         yield advance

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from lorehook._core import VERSION, WIKI, Index, Project, digest
+from lorehook.hooks.occasion import Occasion
 from lorehook.hosts import Event, Reply
 
 TYPE_CHECKING = False
@@ -10,8 +11,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from lorehook.hosts import Kind
-    from lorehook.memory.session import Session
     from lorehook.recall.packet import Packet
+
+# Folding the store's log syncs the disk. It is left to the end of a turn, unless that is long in coming.
+LOG_BYTES_AT_STOP = 256 * 1024
+LOG_BYTES = 512 * 1024
 
 
 def handle(event: Event, context_limit: int) -> Reply:
@@ -23,68 +27,118 @@ def handle(event: Event, context_limit: int) -> Reply:
         return Reply()
     if not project.enabled:
         return _invite(project) if event.kind in ("session_start", "prompt") else Reply()
-    return handler(event, project, context_limit) or Reply()
+    occasion = Occasion(event, project, context_limit)
+    reply = handler(occasion) or Reply()
+    occasion.with_store(lambda store: store.fold_log(LOG_BYTES_AT_STOP if event.kind == "stop" else LOG_BYTES))
+    return reply
 
 
-def _session_start(event: Event, project: Project, limit: int) -> Reply:
-    from lorehook.recall.orientation import broken_pages_notice, orient
+def _session_start(now: Occasion) -> Reply:
+    from lorehook.recall import auto_context, reminder
+    from lorehook.recall.orientation import orient, problems_notice
     from lorehook.wiki import Wiki
 
-    wiki = Wiki.for_hook(project, thorough=True)
-    session = _session(event, project)
-    if event.source in ("compact", "clear"):
-        session.forget_shown()
-    packet = _packet(event, project, session, limit)
+    wiki, packet, source = Wiki.for_hook(now.project, thorough=True), now.packet(), now.event.source
+    now.with_turns(lambda turns: turns.recover_others())
+    if source in ("compact", "clear"):
+        packet.session.drop_shown()
+    if not _recover(now, packet) and source == "compact":
+        _restore_state(now, packet)
     wiki.consult(lambda: orient(wiki, packet))
-    notice = broken_pages_notice(wiki)
+    now.with_store(lambda store: wiki.consult(lambda: auto_context.add(wiki, store, now.conversation, packet)))
+    if source == "compact":
+        from lorehook.recall.handoff import restore_notes
+
+        now.with_store(lambda store: wiki.consult(lambda: restore_notes(wiki, store, packet)))
+    problems = problems_notice(wiki)
+    notices = [
+        problems if problems and packet.session.claim(digest(problems)) else "",
+        now.with_store(lambda store: reminder.at_start(store, packet)),
+    ]
     # A fork has a new id, but inherits its parent's orientation.
-    context = "" if event.source == "fork" else packet.render()
-    return Reply(context, notice if notice and session.claim(digest(notice)) else "")
+    return Reply("" if source == "fork" else packet.render(), "\n".join(filter(None, notices)))
 
 
-def _prompt(event: Event, project: Project, limit: int) -> Reply | None:
+def _prompt(now: Occasion) -> Reply | None:
+    event = now.event
     if not event.prompt:
         return None
+    from lorehook.recall import intent, reminder
     from lorehook.recall.prompt import recall
+    from lorehook.recall.wording import language_of_prompt
     from lorehook.wiki import Wiki
 
-    wiki = Wiki.for_hook(project)
-    packet = _packet(event, project, _session(event, project), limit)
-    wiki.consult(lambda: recall(wiki, event.prompt, packet))
-    return Reply(packet.render())
+    language = language_of_prompt(event.prompt)
+    is_first = now.with_turns(lambda turns: turns.begin(event.turn, event.prompt, language))
+    now.with_turns(lambda turns: turns.recover_others())
+    wiki, packet = Wiki.for_hook(now.project), now.packet(language)
+    _recover(now, packet)
+    if intent.continues(event.prompt, is_first=bool(is_first)):
+        from lorehook.recall.handoff import continue_last
+
+        now.with_store(lambda store: continue_last(store, now.conversation, packet))
+    wiki.consult(lambda: recall(wiki, now.store, event.prompt, packet))
+    is_about_upkeep = intent.is_about_upkeep(event.prompt)
+    notice = None
+    if not event.subagent:
+        notice = now.with_store(lambda store: reminder.at_prompt(store, packet, is_about_upkeep=is_about_upkeep))
+    return Reply(packet.render(), notice or "")
 
 
-def _before_tool(event: Event, project: Project, limit: int) -> None:
+def _before_tool(now: Occasion) -> None:
     # A subagent gets no prompt event, and its start event does not say what it is to do.
-    if event.spawned:
-        _session(event, project).leave_task(event.spawned.role, event.spawned.task)
+    if spawned := now.event.spawned:
+        now.session().leave_task(spawned.role, spawned.task)
 
 
-def _subagent_start(event: Event, project: Project, limit: int) -> Reply:
+def _subagent_start(now: Occasion) -> Reply:
     from lorehook.recall.orientation import standing_notes
     from lorehook.recall.prompt import recall
     from lorehook.wiki import Wiki
 
-    wiki = Wiki.for_hook(project)
-    session = _session(event, project)
-    task = session.take_task(event.subagent.role) if event.subagent else ""
-    packet = _packet(event, project, session, limit)
-    wiki.consult(lambda: recall(wiki, task, packet))
+    wiki, packet = Wiki.for_hook(now.project), now.packet()
+    task = packet.session.take_task(now.event.subagent.role) if now.event.subagent else ""
+    wiki.consult(lambda: recall(wiki, now.store, task, packet))
     wiki.consult(lambda: standing_notes(wiki, packet))
     return Reply(packet.render())
 
 
-def _after_tool(event: Event, project: Project, limit: int) -> None:
-    if event.tool and event.tool.kind != "read" and WIKI in f"{event.cwd} {event.tool.arguments}":
-        Index.mark_edited(project.index)
+def _after_tool(now: Occasion) -> None:
+    event, tool = now.event, now.event.tool
+    if not tool or tool.kind == "read":
+        return
+    from lorehook.memory import steps
+
+    done = steps.of_call(tool, now.project, event.cwd) if now.store else []
+    now.with_store(lambda store: steps.record(store, now.conversation, tool.call, done))
+    if WIKI in f"{event.cwd} {tool.arguments}" or any(path.endswith(".md") for path in tool.files):
+        Index.mark_edited(now.project.index)
 
 
-def _before_compact(event: Event, project: Project, limit: int) -> None:
+def _stop(now: Occasion) -> None:
+    now.with_turns(lambda turns: turns.finish(now.event.turn, now.event.answer))
+
+
+def _before_compact(now: Occasion) -> Reply | None:
     # Not after: Claude Code starts the compacted session first, and a subagent's has no start.
-    _session(event, project).forget_shown()
+    now.session().drop_shown()
+    now.with_turns(lambda turns: turns.checkpoint())
+    if not now.store or not now.store.failure or now.event.subagent:
+        return None
+    from lorehook._core import redact
+    from lorehook.config import Config
+    from lorehook.memory import recovery
+    from lorehook.recall.handoff import own_state
+
+    wording = now.wording()
+    warning = wording("not stored", cause=redact(str(now.store.failure)))
+    # A store that cannot be written can often still be read.
+    state = now.with_store(lambda store: own_state(store, now.conversation, wording))
+    recovery.leave(now.project, now.conversation, f"{wording('recovery')}\n{state}" if state else warning)
+    return None if Config(now.project).precompact_enforcement == "off" else Reply(notice=warning)
 
 
-HANDLERS: dict[Kind, Callable[[Event, Project, int], Reply | None]] = {
+HANDLERS: dict[Kind, Callable[[Occasion], Reply | None]] = {
     "session_start": _session_start,
     "prompt": _prompt,
     "before_tool": _before_tool,
@@ -92,20 +146,26 @@ HANDLERS: dict[Kind, Callable[[Event, Project, int], Reply | None]] = {
     "tool_failed": _after_tool,
     "before_compact": _before_compact,
     "subagent_start": _subagent_start,
+    "stop": _stop,
 }
 
 
-def _session(event: Event, project: Project) -> Session:
-    from lorehook.memory.session import Session
+def _recover(now: Occasion, packet: Packet) -> bool:
+    from lorehook.memory import recovery
 
-    conversation = event.session and f"{event.host} {event.session}"
-    return Session(project, conversation, event.subagent.id if event.subagent else "")
+    text = recovery.take(now.project, now.conversation) if now.conversation and not now.event.subagent else ""
+    if text:
+        packet.session.drop_shown()  # The hook that left it could not.
+        packet.add(text, "own state")
+    return bool(text)
 
 
-def _packet(event: Event, project: Project, session: Session, limit: int) -> Packet:
-    from lorehook.recall.packet import Packet
+def _restore_state(now: Occasion, packet: Packet) -> None:
+    from lorehook.recall.handoff import own_state
 
-    return Packet(project, event.cwd, session.claim, limit)
+    if state := now.with_store(lambda store: own_state(store, now.conversation, packet.wording)):
+        packet.max_chars += len(state)
+        packet.add(f"{packet.wording('compacted')}\n{state}", "own state")
 
 
 def _invite(project: Project) -> Reply:

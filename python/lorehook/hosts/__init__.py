@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from lorehook._core import InvalidError
+from lorehook._core import InvalidError, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,11 +42,22 @@ def named(name: str) -> Host:
     return host
 
 
+def conversation_id(host: str, session: str) -> str:
+    return digest(f"{host} {session}")
+
+
 class Tool:
-    def __init__(self, name: str, kind: ToolKind, arguments: dict[str, object]) -> None:
+    """A call. `output` and `failed` are known after it, and `failed` only if the host says."""
+
+    def __init__(self, name: str, kind: ToolKind, arguments: dict[str, object], call: str = "") -> None:
         self.name = name
         self.kind = kind
         self.arguments = arguments
+        self.call = call
+        self.command = ""
+        self.files: list[str] = []  # Those that an edit changes, as the agent named them.
+        self.output = ""
+        self.failed: bool | None = None
 
 
 class Subagent:
@@ -73,7 +84,9 @@ class Event:
         model: str | None,
         permission_mode: str | None,
         source: str | None,
+        turn: str,
         prompt: str,
+        answer: str,
     ) -> None:
         self.host = host
         self.name = name  # The host's own name for the event, which its reply must repeat.
@@ -86,7 +99,9 @@ class Event:
         self.model = model
         self.permission_mode = permission_mode
         self.source = source  # Why a session starts: startup, resume, fork, clear or compact.
+        self.turn = turn  # The host's id for it, or nothing.
         self.prompt = prompt  # Empty if the host wrote it itself.
+        self.answer = answer  # The agent's last message.
 
 
 class Reply:

@@ -11,23 +11,29 @@ from pathlib import Path
 
 from lorehook.hosts import NAMES
 
-MODULES = (
-    "lorehook",
-    "lorehook.hooks",
-    "lorehook.hooks.handlers",
-    "lorehook.hosts",
-    "lorehook.hosts.wire",
-    *(f"lorehook.hosts.{name}" for name in NAMES),
-    "lorehook.memory",
-    "lorehook.memory.session",
-    "lorehook.memory.store",
-    "lorehook.recall",
-    "lorehook.recall.gate",
-    "lorehook.recall.orientation",
-    "lorehook.recall.packet",
-    "lorehook.recall.prompt",
-    "lorehook.wiki",
-)
+# Each package, with those of its modules that a hook imports on an ordinary turn.
+PACKAGES = {
+    "lorehook": ("config",),
+    "lorehook.hooks": ("handlers", "occasion"),
+    "lorehook.hosts": ("wire", *NAMES),
+    "lorehook.memory": (
+        *("capture", "conversation", "intake", "journal", "loops", "queue", "recovery", "rows", "session", "steps"),
+        *("store", "unreviewed", "words", "work"),
+    ),
+    "lorehook.memory.spotting": (
+        "agent_cues",
+        "by_agent",
+        "by_user",
+        "cue",
+        "lore",
+        "sentences",
+        "unfinished",
+        "user_cues",
+    ),
+    "lorehook.recall": ("auto_context", "gate", "intent", "orientation", "packet", "prompt", "reminder", "wording"),
+    "lorehook.wiki": (),
+}
+MODULES = (*PACKAGES, *(f"{package}.{name}" for package, names in PACKAGES.items() for name in names))
 
 # It runs before anything of lorehook is imported, and `importlib` itself would cost what it saves.
 IMPORTER = """

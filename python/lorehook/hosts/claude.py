@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lorehook.hosts import Subagent
+from lorehook.hosts import Subagent, Tool
 from lorehook.hosts.wire import EVENTS, Host
 
 
@@ -33,6 +33,15 @@ class Claude(Host):
     home_variable = "CLAUDE_CONFIG_DIR"
     next_step = "Start a new Claude Code session."
     next_step_in_project = "Claude Code reads this file only when it is started in the project's top folder."
+
+    def tool(self, payload: dict[str, object]) -> Tool | None:
+        tool = super().tool(payload)
+        if tool:
+            path = tool.arguments.get("file_path") or tool.arguments.get("notebook_path")
+            tool.files = [path] if tool.kind == "edit" and isinstance(path, str) else []
+            # A pipe into `tail` hides a failure, so a success is left for the output to confirm.
+            tool.failed = "error" in payload or None
+        return tool
 
     def subagent(self, payload: dict[str, object]) -> Subagent | None:
         """Without `agent_id`, the transcript's name tells. The transcript is not opened."""

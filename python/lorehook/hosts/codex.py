@@ -1,6 +1,11 @@
 """Codex CLI."""
 
+from __future__ import annotations
+
+from lorehook.hosts import Tool
 from lorehook.hosts.wire import Host
+
+PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 class Codex(Host):
@@ -30,6 +35,13 @@ class Codex(Host):
         "Codex reads this file only in a trusted project, and in a linked worktree it reads the main checkout's."
     )
     after_reordering = "Other hooks moved up in the file, so Codex will ask you to trust them again."
+
+    def tool(self, payload: dict[str, object]) -> Tool | None:
+        tool = super().tool(payload)
+        if tool and tool.kind == "edit":
+            headers = (line for line in tool.command.split("\n") if line.startswith(PATCH_HEADERS))
+            tool.files = [line.partition(": ")[2].strip() for line in headers]
+        return tool
 
 
 HOST = Codex()

@@ -10,7 +10,7 @@ from typing import Any, Literal, NoReturn
 
 from lorehook import _core
 from lorehook._core import InvalidError
-from lorehook.files import inside, write_atomically
+from lorehook.files import inside, read_text, write_atomically
 from lorehook.hosts import launcher
 from lorehook.hosts.wire import Host
 
@@ -109,10 +109,7 @@ class Settings:
 
     def _read(self) -> tuple[str, str]:
         """The byte order mark, if any, and the text after it."""
-        try:
-            text = self.path.read_bytes().decode() if self.path.exists() else ""
-        except UnicodeDecodeError:
-            self._refuse("is not UTF-8 text")
+        text = read_text(self.path) if self.path.exists() else ""
         return BOM * text.startswith(BOM), text.removeprefix(BOM)
 
     def _parse(self, text: str) -> dict[str, Any]:

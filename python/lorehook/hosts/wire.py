@@ -62,7 +62,7 @@ class Host:
             raise InvalidError("the payload has no hook_event_name")
         session = _text(payload, "session_id", "sessionId", "conversation_id")
         prompt = _text(payload, "prompt", "user_message") or ""
-        tool = self._tool(payload)
+        tool = self.tool(payload)
         return Event(
             host=self.name,
             name=name,
@@ -76,8 +76,13 @@ class Host:
             or (variable(self.model_variable) if self.model_variable else None),
             permission_mode=_text(payload, "permission_mode"),
             source=_text(payload, "source"),
-            prompt="" if prompt.lstrip().startswith(self.synthetic_prompts) else prompt,
+            turn=_text(payload, "turn_id", "prompt_id") or "",
+            prompt=self.typed(prompt),
+            answer=_text(payload, "last_assistant_message") or "",
         )
+
+    def typed(self, prompt: str) -> str:
+        return "" if prompt.lstrip().startswith(self.synthetic_prompts) else prompt
 
     def write(self, event: Event, reply: Reply) -> str:
         """Only fields that both hosts accept: one unknown field makes Codex discard the rest."""
@@ -92,14 +97,20 @@ class Host:
         agent = _text(payload, "agent_id")
         return Subagent(_text(payload, "agent_type") or "", id=agent) if agent else None
 
-    def _tool(self, payload: dict[str, object]) -> Tool | None:
+    def tool(self, payload: dict[str, object]) -> Tool | None:
         name = _text(payload, "tool_name", "tool")
         if not name:
             return None
         arguments = payload.get("tool_input")
         if not isinstance(arguments, dict):
             arguments = {} if arguments is None else {"value": arguments}
-        return Tool(name, self.tools.get(name, "mcp" if name.startswith("mcp__") else "other"), arguments)
+        kind = self.tools.get(name, "mcp" if name.startswith("mcp__") else "other")
+        tool = Tool(name, kind, arguments, _text(payload, "tool_use_id") or "")
+        tool.command = _text(arguments, "command", "value") or ""
+        response = payload.get("error") or payload.get("tool_response")
+        streams = map(response.get, ("stdout", "stderr")) if isinstance(response, dict) else [response]
+        tool.output = "\n".join(stream for stream in streams if isinstance(stream, str))
+        return tool
 
     def _spawned(self, arguments: dict[str, object]) -> Subagent:
         role = _text(arguments, self.role_key) or self.default_role

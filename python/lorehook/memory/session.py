@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 
-from lorehook._core import LorehookError, digest, redact
-from lorehook.memory.store import Store
+from lorehook._core import digest
+from lorehook.memory.intake import admit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from lorehook._core import Project
+    from lorehook.memory.store import Store, Value
 
 MAX_TASK_CHARS = 4000
 # A spawn that the user denied leaves its task behind.
@@ -19,39 +19,41 @@ TASK_SECONDS = 120
 
 
 class Session:
-    """Without a conversation id, or without a working store, nothing is kept and every note is new."""
+    """Without a working store, nothing is kept and every note is new: a repeat is better than no note."""
 
-    def __init__(self, project: Project, conversation: str | None, subagent: str = "") -> None:
-        self._store = Store(project) if conversation else None
-        self._conversation = digest(conversation or "")
-        self._key = digest(f"{conversation} {subagent}")
+    def __init__(self, store: Store | None, conversation: str = "", subagent: str = "") -> None:
+        self._store = store
+        self._conversation = conversation
+        self._key = digest(f"{conversation} {subagent}") if subagent else conversation
 
-    def claim(self, note: str) -> bool:
-        """Mark `note` as shown, and say whether it is new. Of two hooks that race, one wins."""
-        sql = "INSERT OR IGNORE INTO shown VALUES (?, ?, ?) RETURNING 1"
-        return self._execute(sql, self._key, note, int(time.time())) != []
+    def claim(self, note: str, path: str = "") -> bool:
+        """Mark `note` as shown, and say whether it is new. Of two hooks that race, one wins.
 
-    def forget_shown(self) -> None:
-        self._execute("DELETE FROM shown WHERE session = ?", self._key)
+        `path` is for a note that the work called for, as opposed to one that every session gets.
+        """
+        again = "UPDATE SET dropped = 0, at = excluded.at WHERE dropped"
+        sql = f"INSERT INTO shown VALUES (?, ?, ?, 0, ?) ON CONFLICT DO {again} RETURNING 1"
+        return self._execute(sql, self._key, note, path, time.time()) != []
+
+    def drop_shown(self) -> None:
+        self._execute("UPDATE shown SET dropped = 1 WHERE session = ?", self._key)
+
+    def recent_paths(self, count: int) -> list[str]:
+        sql = "SELECT path FROM shown WHERE session = ? AND path != '' GROUP BY path ORDER BY max(at) DESC LIMIT ?"
+        return [path for (path,) in self._execute(sql, self._key, count) or []]
 
     def leave_task(self, role: str, task: str) -> None:
-        text = redact(task)[:MAX_TASK_CHARS]
-        self._execute("INSERT INTO tasks VALUES (?, ?, ?, ?)", self._conversation, digest(role), text, int(time.time()))
+        private = "SELECT private FROM turns WHERE conversation = ?1 ORDER BY at DESC LIMIT 1"
+        sql = f"INSERT INTO tasks SELECT ?1, ?2, ?3, ?4 WHERE ({private}) IS NOT 1"
+        self._execute(sql, self._conversation, digest(role), admit(task, MAX_TASK_CHARS), time.time())
 
     def take_task(self, role: str) -> str:
         """The oldest waiting task for such a subagent: hosts give no id that joins the two events."""
         oldest = "SELECT min(rowid) FROM tasks WHERE conversation = ? AND role = ? AND at >= ?"
         sql = f"DELETE FROM tasks WHERE rowid = ({oldest}) RETURNING task"
-        rows = self._execute(sql, self._conversation, digest(role), int(time.time()) - TASK_SECONDS)
+        rows = self._execute(sql, self._conversation, digest(role), time.time() - TASK_SECONDS)
         return rows[0][0] if rows else ""
 
-    def _execute(self, sql: str, *parameters: str | int) -> list[list[Any]] | None:
-        try:
-            return self._store.execute(sql, *parameters) if self._store else None
-        except (LorehookError, OSError) as error:
-            from lorehook import log
-
-            # A repeated note is better than none. Giving up also means one wait for a lock, not many.
-            self._store = None
-            log.record("session state", error)
-            return None
+    def _execute(self, sql: str, *parameters: Value) -> list[list[Any]] | None:
+        store = self._store
+        return store.attempt(lambda: store.execute(sql, *parameters)) if store else None

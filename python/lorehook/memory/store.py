@@ -4,51 +4,98 @@ from __future__ import annotations
 
 import time
 
-from lorehook._core import DamagedError, Database, UnavailableError
+from lorehook._core import DamagedError, Database, LorehookError, UnavailableError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeAlias, TypeVar
 
     from lorehook._core import Project
 
-LOCK_SECONDS = 1.0
-# Whoever opens the store first reads the whole write-ahead log, so it is kept short.
-MAX_LOG_BYTES = 128 * 1024
-KEEP_SECONDS = 30 * 24 * 3600
+    T = TypeVar("T")
+    Value: TypeAlias = str | int | float | None
 
-# The statements that lead to each version, which is their position here counted from 1.
-MIGRATIONS = (
-    (
-        "CREATE TABLE shown (session TEXT, note TEXT, at INT, PRIMARY KEY (session, note)) WITHOUT ROWID",
-        "CREATE TABLE tasks (conversation TEXT, role TEXT, task TEXT, at INT)",
-    ),
-)
+VERSION = 1
+LOCK_SECONDS = 2.0
 
 
 class Store:
-    """Opens on first use. A damaged file is set aside, never deleted."""
+    """Opens on first use. A damaged file is set aside, never deleted. `with store:` is one transaction."""
 
-    def __init__(self, project: Project) -> None:
-        self._path = f"{project.state}/store.sqlite"
+    def __init__(self, project: Project, lock_seconds: float = LOCK_SECONDS) -> None:
+        self.project = project
+        self.failure: Exception | None = None
+        self._lock_seconds = lock_seconds
         self._database: Database | None = None
+        self._depth = 0
 
-    def execute(self, sql: str, *parameters: str | int) -> list[list[Any]]:
+    def execute(self, sql: str, *parameters: Value) -> list[list[Any]]:
         try:
             return self._open().execute(sql, *parameters)
         except DamagedError as error:
             self._set_aside(error)
+            if self._depth:
+                raise
             return self._open().execute(sql, *parameters)
+
+    def attempt(self, work: Callable[[], T]) -> T | None:
+        """For hooks, in which a store that fails must not cost the agent its notes."""
+        try:
+            return work()
+        except (LorehookError, OSError) as error:
+            if not self.failure:
+                from lorehook import log
+
+                log.record("store", error)
+            self.failure = error
+            self._stop_waiting()
+            return None
+
+    def fact(self, name: str) -> int:
+        rows = self.execute("SELECT value FROM facts WHERE name = ?", name)
+        return rows[0][0] if rows else 0
+
+    def set_fact(self, name: str, value: int) -> None:
+        self.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def fold_log(self, beyond_bytes: int = 0) -> None:
+        """Whoever opens the store reads the whole write-ahead log, so it is kept short."""
+        if self._database and not self.failure and self._database.log_bytes > beyond_bytes:
+            self._stop_waiting()
+            self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def __enter__(self) -> None:
+        if not self._depth:
+            self.execute("BEGIN IMMEDIATE")
+        self._depth += 1
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            # Closing the connection rolls back, whatever state a failure has left it in.
+            database, self._database = self._database, None
+            if database and not kind:
+                database.execute("COMMIT")
+                self._database = database
+
+    def _stop_waiting(self) -> None:
+        self._lock_seconds = 0
+        if self._database:
+            self._database.execute("PRAGMA busy_timeout = 0")
 
     def _open(self) -> Database:
         if not self._database:
-            database = Database(self._path, LOCK_SECONDS)
-            # With a write-ahead log, this syncs only at checkpoints and still survives a power cut.
+            database = Database(self.project.store, self._lock_seconds)
+            # With a write-ahead log, this syncs only at checkpoints, and a power cut leaves the store whole.
             database.execute("PRAGMA synchronous = NORMAL")
-            if _version(database) < len(MIGRATIONS):
-                _migrate(database)
-            elif database.log_bytes > MAX_LOG_BYTES:
-                _tidy(database)
+            version = database.execute("PRAGMA user_version")[0][0]
+            if version > VERSION:
+                raise UnavailableError("the store was written by a newer lorehook, and is left as it is")
+            if version < VERSION:
+                from lorehook.memory.schema import migrate
+
+                migrate(database, self._lock_seconds)
             self._database = database
         return self._database
 
@@ -58,40 +105,9 @@ class Store:
         from lorehook import log
 
         self._database = None
-        aside = f"{self._path}.damaged-{time.time_ns()}"
+        path = self.project.store
+        aside = f"{path}.damaged-{time.time_ns()}"
         for ending in ("", "-wal", "-shm"):
-            if os.path.exists(self._path + ending):
-                os.rename(self._path + ending, aside + ending)
+            if os.path.exists(path + ending):
+                os.rename(path + ending, aside + ending)
         log.record(f"moved the store to {aside}", error)
-
-
-def _version(database: Database) -> int:
-    version: int = database.execute("PRAGMA user_version")[0][0]
-    if version > len(MIGRATIONS):
-        raise UnavailableError("the store was written by a newer lorehook, and is left as it is")
-    return version
-
-
-def _migrate(database: Database) -> None:
-    deadline = time.monotonic() + LOCK_SECONDS
-    while True:
-        try:
-            database.execute("PRAGMA journal_mode = WAL")
-            break
-        except UnavailableError:  # SQLite does not wait for this lock by itself.
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(0.005)
-    database.execute("BEGIN IMMEDIATE")
-    # Asked again under the lock, since another hook may have been first.
-    for statements in MIGRATIONS[_version(database) :]:
-        for statement in statements:
-            database.execute(statement)
-    database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-    database.execute("COMMIT")
-
-
-def _tidy(database: Database) -> None:
-    for table in ("shown", "tasks"):
-        database.execute(f"DELETE FROM {table} WHERE at < ?", int(time.time()) - KEEP_SECONDS)
-    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

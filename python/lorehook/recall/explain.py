@@ -5,10 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lorehook.recall import gate
+from lorehook.memory.session import Session
+from lorehook.memory.store import Store
+from lorehook.recall import auto_context, gate, intent
+from lorehook.recall.handoff import continue_last
 from lorehook.recall.orientation import orient
 from lorehook.recall.packet import Packet
 from lorehook.recall.prompt import CANDIDATES, Verdict, recall
+from lorehook.recall.wording import Wording, language_of_prompt
 from lorehook.wiki import Wiki
 
 if TYPE_CHECKING:
@@ -20,6 +24,7 @@ REASONS = {
     "weak": "too little evidence",
     "outshone": "much weaker than the best note",
     "manual": "has `activation: manual`, so only a search finds it",
+    "expired": "is an agent's conclusion that nobody reviewed in time",
     "standing": "is given when a session starts",
 }
 
@@ -42,14 +47,19 @@ class Explanation:
     notes: list[Candidate]
 
 
-def explain(wiki: Wiki, prompt: str | None, byte_limit: int) -> Explanation:
+def explain(wiki: Wiki, store: Store | None, prompt: str | None, byte_limit: int) -> Explanation:
     """With no prompt, what a session starts with."""
-    packet = Packet(wiki.project, wiki.project.root, lambda _: True, byte_limit)
-    threshold = round(gate.threshold(len(wiki.index)), 2)
+    wording = Wording(wiki.project, language_of_prompt(prompt or ""))
+    packet = Packet(wiki.project, wiki.project.root, Session(None), wording, byte_limit)
     if prompt is None:
         orient(wiki, packet)
-        return Explanation(packet.render(), threshold, [], [])
-    ranking, verdicts = recall(wiki, prompt, packet)
+        if store:
+            store.attempt(lambda: auto_context.add(wiki, store, "", packet))
+        return Explanation(packet.render(), round(gate.threshold(len(wiki.index)), 2), [], [])
+    if store and intent.continues(prompt, is_first=True):
+        store.attempt(lambda: continue_last(store, "", packet))
+    ranking, verdicts = recall(wiki, store, prompt, packet)
+    threshold = round(gate.threshold(ranking["pages"]), 2)
     notes = [_candidate(ranking, verdict) for verdict in verdicts]
     with_hidden = wiki.index.rank(prompt, CANDIDATES, hidden=True)
     for hit in with_hidden["hits"]:

@@ -24,7 +24,7 @@ def orient(wiki: Wiki, packet: Packet) -> None:
         if card["hidden"] in (None, "episodic"):
             note = wiki.read(card["path"])
             if text := _written_by_people(note["body"]):
-                packet.add(card, excerpt(text, [], MEMORY_CHARS), note["digest"])
+                packet.add_page(card, excerpt(text, [], MEMORY_CHARS), note["digest"])
     standing_notes(wiki, packet)
     for card in wiki.index.find(INDEX_PAGE):
         pages = [
@@ -33,7 +33,7 @@ def orient(wiki: Wiki, packet: Packet) -> None:
             if not page["hidden"] and page["activation"] == "model_decision" and page["path"] != MEMORY_PAGE
         ]
         if text := "\n".join(pages[:ENTRY_POINTS]):
-            packet.add(card, text, digest(text))
+            packet.add_page(card, text, digest(text))
 
 
 def standing_notes(wiki: Wiki, packet: Packet) -> None:
@@ -41,18 +41,22 @@ def standing_notes(wiki: Wiki, packet: Packet) -> None:
     cards.sort(key=lambda card: -card["importance"])
     for number, card in enumerate(cards, 1):
         note = wiki.read(card["path"])
-        if packet.add(card, excerpt(note["body"], [], STANDING_NOTE_CHARS), note["digest"]) == "no room":
+        if packet.add_page(card, excerpt(note["body"], [], STANDING_NOTE_CHARS), note["digest"]) == "no room":
             packet.left_out += len(cards) - number
             break
 
 
-def broken_pages_notice(wiki: Wiki) -> str:
+def problems_notice(wiki: Wiki) -> str:
+    return "\n".join([*(f"lorehook: {problem}" for problem in wiki.config.problems), *_broken_pages(wiki)])
+
+
+def _broken_pages(wiki: Wiki) -> list[str]:
     broken = wiki.broken_pages()
     if not broken:
-        return ""
+        return []
     named = "; ".join(f"{card['path']}: {card['problems'][0]}" for card in broken[:NAMED_PROBLEMS])
     more = f"; and {len(broken) - NAMED_PROBLEMS} more (`lorehook status`)" if len(broken) > NAMED_PROBLEMS else ""
-    return f"lorehook skips broken pages. {named}{more}"
+    return [f"lorehook skips broken pages. {named}{more}"]
 
 
 def _written_by_people(body: str) -> str:

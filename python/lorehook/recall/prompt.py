@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from lorehook._core import excerpt
+from lorehook.memory import queue, unreviewed
 from lorehook.recall import gate
 from lorehook.wiki import MEMORY_PAGE
 
@@ -11,10 +12,13 @@ if TYPE_CHECKING:
     from typing import Literal, TypeAlias
 
     from lorehook._core import Card, Hit, Ranking
+    from lorehook.memory.store import Store
     from lorehook.recall.packet import Packet
     from lorehook.wiki import Wiki
 
-    Outcome: TypeAlias = Literal["shown", "repeat", "no room", "weak", "outshone", "manual", "standing", "hidden"]
+    Outcome: TypeAlias = Literal[
+        "shown", "repeat", "no room", "weak", "outshone", "manual", "standing", "hidden", "expired"
+    ]
 
 CANDIDATES = 6
 MAX_NOTES = 3
@@ -33,17 +37,19 @@ class Verdict:
         self.card = card
         self.evidence = evidence
         self.hit = hit
+        self.item: queue.Item | None = None
         self.linked_with: str | None = None
         self.outcome: Outcome = _barred(card) or "weak"
 
 
-def recall(wiki: Wiki, prompt: str, packet: Packet) -> tuple[Ranking, list[Verdict]]:
-    """Add the notes that `prompt` needs to `packet`."""
-    ranking = wiki.index.rank(prompt, CANDIDATES)
+def recall(wiki: Wiki, store: Store | None, prompt: str, packet: Packet) -> tuple[Ranking, list[Verdict]]:
+    """Add the notes that `prompt` needs to `packet`: pages and, given a store, unreviewed items."""
+    ranking = unreviewed.rank(wiki.index, store, prompt, CANDIDATES)
     threshold = gate.threshold(ranking["pages"])
     weighed = zip(ranking["hits"], gate.evidence(ranking), strict=True)
     verdicts = sorted((Verdict(hit["card"], found, hit) for hit, found in weighed), key=lambda v: -v.evidence)
     passing = [verdict for verdict in verdicts if verdict.outcome == "weak" and verdict.evidence >= threshold]
+    passing = [verdict for verdict in passing if _is_still_there(verdict, store)]
     if not passing:
         return ranking, verdicts
 
@@ -57,14 +63,27 @@ def recall(wiki: Wiki, prompt: str, packet: Packet) -> tuple[Ranking, list[Verdi
 
     # Repeats keep their places: a prompt asked twice must not bring the next best notes.
     weights = [(term["term"], term["weight"]) for term in ranking["terms"] if term["pages"]]
-    notes = [wiki.read(verdict.card["path"]) for verdict in chosen[:MAX_NOTES]]
+    notes = [None if verdict.item else wiki.read(verdict.card["path"]) for verdict in chosen[:MAX_NOTES]]
     for verdict, note in zip(chosen, notes, strict=False):
-        text = excerpt(note["body"], weights, BEST_NOTE_CHARS if verdict is best else OTHER_NOTE_CHARS)
-        verdict.outcome = packet.add(verdict.card, text, note["digest"])
+        size = BEST_NOTE_CHARS if verdict is best else OTHER_NOTE_CHARS
+        if note:
+            text = excerpt(note["body"], weights, size)
+            verdict.outcome = packet.add_page(verdict.card, text, note["digest"], called_for=True)
+        elif item := verdict.item:
+            verdict.outcome = packet.add_item(item, excerpt(item.text, weights, size), called_for=True)
     for verdict in chosen[MAX_NOTES:]:
         verdict.outcome = "no room"
         packet.left_out += 1
     return ranking, verdicts
+
+
+def _is_still_there(verdict: Verdict, store: Store | None) -> bool:
+    """An item may have expired since it was indexed."""
+    path = verdict.card["path"]
+    if store and path.startswith(queue.PATH_PREFIX):
+        verdict.item = store.attempt(lambda: queue.recalled_at(store, path))
+        verdict.outcome = verdict.outcome if verdict.item else "expired"
+    return verdict.outcome != "expired"
 
 
 def _barred(card: Card) -> Outcome | None:

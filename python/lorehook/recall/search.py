@@ -1,8 +1,11 @@
-"""`search`: pages for words that somebody typed, with no gate."""
+"""`search`: pages and turns for words that somebody typed, with no gate."""
 
 from dataclasses import dataclass
 
-from lorehook._core import excerpt
+from lorehook._core import excerpt, telling_terms
+from lorehook.memory import words
+from lorehook.memory.journal import Turn
+from lorehook.memory.store import Store
 from lorehook.recall.explain import matched_words
 from lorehook.wiki import Wiki
 
@@ -44,3 +47,16 @@ def search(wiki: Wiki, query: str, limit: int, *, hidden: bool = False) -> list[
             )
         )
     return results
+
+
+def search_journal(store: Store, query: str, limit: int) -> list[tuple[Turn, str]]:
+    """Turns with every word or, failing that, with any. Each comes with the part that matched."""
+    rows = words.best_rows(store, "turn_words", query, limit, "AND") or words.best_rows(
+        store, "turn_words", query, limit
+    )
+    weights = [(term, 1.0) for term in telling_terms(query)]
+    found = []
+    for turn in (turn for row in rows for turn in Turn.where(store, "id = ?", row)):
+        parts = "\n\n".join(filter(None, [turn.result, turn.work, turn.files])) if turn.question else turn.result
+        found.append((turn, " ".join(excerpt(parts, weights, SNIPPET_CHARS).split())))
+    return found

@@ -1,8 +1,12 @@
-"""The pages under `llm-wiki/`, seen through an index that is kept in step with them."""
+"""The pages under `llm-wiki/`, seen through an index that is kept in step with them.
+
+The project's own documents and the user's personal notes are indexed with them, under paths that lead out of the wiki.
+"""
 
 from __future__ import annotations
 
-from lorehook._core import DamagedError, Index, InvalidError, UnavailableError
+from lorehook._core import WIKI, DamagedError, Index, InvalidError, UnavailableError, personal_folder
+from lorehook.config import Config
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +28,17 @@ SAMPLE = 128
 HOOK_BACKLOG = 1_500_000
 
 
+def is_team_page(path: str) -> bool:
+    return not path.startswith(("../", "/"))
+
+
+def location(path: str, root: str = "") -> str:
+    """A page's path as seen from the project's root, or with `root` before it."""
+    if is_team_page(path):
+        return f"{root}{WIKI}/{path}"
+    return root + path.removeprefix("../") if path.startswith("../") else path
+
+
 class OutdatedError(UnavailableError):
     """A page changed after it was indexed."""
 
@@ -35,7 +50,12 @@ class Wiki:
         self._progress = progress
         # A clone that has not opted in is searched from memory, and nothing is written there.
         self._folder = project.index if project.enabled else None
-        self.index = Index(project.wiki, self._folder)
+        self.config = Config(project)
+        found = {project.locate(path) for path in self.config.documents}
+        folders = [f"../{path}" for path in found if path and path.partition("/")[0] != WIKI]
+        self._others = [path for path in folders if not any(path.startswith(f"{other}/") for other in folders)]
+        self._others += filter(None, [personal_folder()])
+        self.index = Index(project.wiki, self._others, self._folder)
 
     @classmethod
     def for_command(cls, project: Project, progress: Progress | None = None) -> Wiki:
@@ -64,7 +84,7 @@ class Wiki:
         if backlog > HOOK_BACKLOG and not self._may_wait:
             from lorehook.wiki import indexer
 
-            indexer.start(self.project)
+            indexer.start(self.project, self._others)
         elif not self._save(how or ("full" if self._may_wait else "quick")):
             self.index.absorb(self._progress)
 
@@ -82,7 +102,7 @@ class Wiki:
             log.record("rebuilding the index", error)
             if self._folder:
                 shutil.rmtree(self._folder, ignore_errors=True)
-            self.index = Index(self.project.wiki, None)
+            self.index = Index(self.project.wiki, self._others, None)
         self.refresh()
         return work()
 
@@ -102,13 +122,14 @@ class Wiki:
         """The one page that a user means by a path, a file stem, a title or an alias."""
         import os
 
-        inside = os.path.relpath(os.path.realpath(name), self.project.wiki) if os.path.isfile(name) else None
-        cards = (self.index.find(inside) if inside else []) or self.index.find(name)
+        file = os.path.realpath(name)
+        paths = [os.path.relpath(file, self.project.wiki), file] if os.path.isfile(name) else []
+        cards = next(filter(None, map(self.index.find, [*paths, name])), None)
         if not cards:
             raise InvalidError(f"no page is called {name!r}. `lorehook search` finds pages by their words.")
         if len(cards) > 1:
-            paths = "".join(f"\n  {card['path']}" for card in cards)
-            raise InvalidError(f"{name!r} fits several pages. Give one of these paths:{paths}")
+            listed = "".join(f"\n  {card['path']}" for card in cards)
+            raise InvalidError(f"{name!r} fits several pages. Give one of these paths:{listed}")
         return cards[0]
 
     def _save(self, how: Literal["quick", "full", "purge", "rebuild"]) -> bool:

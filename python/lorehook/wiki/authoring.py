@@ -1,16 +1,15 @@
-"""Writes and deletes pages. Nothing here changes a page that already exists."""
+"""Writes and deletes pages. The only change that it makes to an existing one is to add a paragraph."""
 
 import datetime
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from lorehook import _core
+from lorehook import _core, config
 from lorehook._core import InvalidError, redact
-from lorehook.files import inside, write_atomically
-from lorehook.wiki import Wiki
+from lorehook.files import inside, read_text, write_atomically
+from lorehook.wiki import Wiki, front_matter
 from lorehook.wiki.duplicates import Similar, similar_pages
 
 FOLDERS = {
@@ -41,6 +40,18 @@ class Fields:
     visibility: str | None = None
     evidence: Sequence[str] = ()
     supersedes: Sequence[str] = ()
+    # Kept outside the repository, for all of this user's projects.
+    personal: bool = False
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`text` is the whole page or, if it `extends` one, what is added to its end."""
+
+    path: str
+    text: str
+    extends: bool = False
+    similar: Sequence[Similar] = ()
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,7 @@ class Saved:
     path: str
     created: bool
     redacted: bool
-    similar: list[Similar]
+    similar: Sequence[Similar]
 
 
 @dataclass(frozen=True)
@@ -60,23 +71,35 @@ class Forgotten:
 
 def remember(wiki: Wiki, text: str, fields: Fields) -> Saved:
     """Save `text` as a page of its own, unless a page says just that already."""
-    body = redact(text).replace("\r\n", "\n").strip()
-    if not body:
-        raise InvalidError("there is nothing to remember: the text is empty")
-    redacted = body.count("[REDACTED:") > text.count("[REDACTED:")
+    page = draft_note(wiki, text, fields)
+    redacted = redact(text).count("[REDACTED:") > text.count("[REDACTED:")
+    same = next((other for other in page.similar if other.identical), None)
+    if same and fields == Fields(personal=fields.personal) and same.path.startswith("/") == fields.personal:
+        return Saved(same.path, created=False, redacted=redacted, similar=[])
+    write(wiki, page)
+    wiki.consult(wiki.refresh)  # Now, so that the next prompt need not.
+    return Saved(page.path, created=True, redacted=redacted, similar=page.similar)
+
+
+def draft_note(wiki: Wiki, text: str, fields: Fields) -> Draft:
+    body = _body(text)
     title = redact(fields.title) if fields.title else _first_sentence(body)
-    replaced = [wiki.page(name)["path"] for name in fields.supersedes]
+    replaced = _replaced(wiki, fields)
     page = _page(wiki, title, "reviewed", fields, replaced, body)
-    _check(f"{FOLDERS[fields.type]}/new.md", page)
-    similar = [other for other in wiki.consult(lambda: similar_pages(wiki, body)) if other.path not in replaced]
-    if similar and similar[0].identical and fields == Fields():
-        return Saved(similar[0].path, created=False, redacted=redacted, similar=[])
     # The suffix keeps apart the notes that two branches give one title, so that they merge.
-    stem, suffix = f"{FOLDERS[fields.type]}/{_slug(title) or 'note'}", _core.digest(page)[:6]
+    stem, suffix = f"{_folder(fields)}/{_slug(title) or 'note'}", _core.digest(page)[:6]
     while Path(wiki.project.wiki, path := f"{stem}-{suffix}.md").exists():
         suffix = _core.digest(suffix)[:6]
-    _write(wiki, path, page)
-    return Saved(path, created=True, redacted=redacted, similar=similar)
+    check(Draft(path, page))
+    similar = [other for other in wiki.consult(lambda: similar_pages(wiki, body)) if other.path not in replaced]
+    return Draft(path, page, similar=similar)
+
+
+def draft_addition(wiki: Wiki, name: str, text: str) -> Draft:
+    card = wiki.page(name)
+    if card["hidden"]:
+        raise InvalidError(f"nothing added to {card['path']} would be recalled, since it is {card['hidden']}")
+    return Draft(card["path"], f"{_body(text)}\n", extends=True)
 
 
 def new(wiki: Wiki, name: str, fields: Fields) -> str:
@@ -84,60 +107,113 @@ def new(wiki: Wiki, name: str, fields: Fields) -> str:
     name = redact(name).removesuffix(".md")
     if not _slug(name):
         raise InvalidError(f"{name!r} has no letter or digit to name a file with")
-    path = f"{FOLDERS[fields.type]}/{_slug(name)}.md"
+    path = f"{_folder(fields)}/{_slug(name)}.md"
     if Path(wiki.project.wiki, path).exists():
         raise InvalidError(f"{path} exists already. Edit it, or choose another name.")
     words = name.replace("-", " ")
     title = redact(fields.title) if fields.title else words[:1].upper() + words[1:]
-    replaced = [wiki.page(name)["path"] for name in fields.supersedes]
-    page = _page(wiki, title, "draft", fields, replaced, "<!-- What should the next agent know, and why? -->")
-    _check(path, page)
-    _write(wiki, path, page)
+    prompt = "<!-- What should the next agent know, and why? -->"
+    write(wiki, Draft(path, _page(wiki, title, "draft", fields, _replaced(wiki, fields), prompt)))
+    wiki.consult(wiki.refresh)
     return path
 
 
 def forget(wiki: Wiki, path: str) -> Forgotten:
     """Delete a page, and its words from the index."""
+    if path.startswith("../"):
+        raise InvalidError(
+            f"{path[3:]} is a document of the project, not a note. Take it out of {config.FILE} instead."
+        )
     linked_from = [card["path"] for card in wiki.index.backlinks(path)]
     replaced = [card for name in wiki.page(path)["supersedes"] for card in wiki.index.find(name) if card["hidden"]]
     file = PurePosixPath(path)
-    (inside(Path(wiki.project.wiki), str(file.parent)) / file.name).unlink()
+    (_file(wiki, str(file.parent)) / file.name).unlink()
     wiki.refresh("purge")
     visible = [now["path"] for was in replaced for now in wiki.index.find(was["path"]) if not now["hidden"]]
     return Forgotten(path, linked_from, visible)
 
 
-def _check(path: str, page: str) -> None:
-    if len(page.encode()) > _core.MAX_PAGE_BYTES:
+def check(page: Draft) -> None:
+    if len(page.text.encode()) > _core.MAX_PAGE_BYTES:
         raise InvalidError(f"a page holds at most {_core.MAX_PAGE_BYTES >> 20} MiB; split the text")
-    if problems := _core.page_problems(path, page):
-        raise InvalidError(f"nothing was saved, because the page would be broken: it {problems[0]}")
+    if cause := _core.why_broken(page.path, page.text):
+        raise InvalidError(f"nothing was saved, because the page would be broken: it {cause}")
 
 
-def _write(wiki: Wiki, path: str, page: str) -> None:
-    write_atomically(inside(Path(wiki.project.wiki), path), page.encode())
-    wiki.consult(wiki.refresh)  # Now, so that the next prompt need not.
+def write(wiki: Wiki, page: Draft) -> None:
+    file, text = _file(wiki, page.path), page.text
+    if page.extends:
+        before = read_text(file)
+        newline = "\r\n" if "\r\n" in before else "\n"
+        text = before + newline * (2 - before.endswith("\n")) + text.replace("\n", newline)
+    check(Draft(page.path, text))
+    write_atomically(file, text.encode())
+
+
+def is_evidence(reference: str) -> bool:
+    kind, _, value = reference.partition(":")
+    path = PurePosixPath(value.replace("\\", "/"))
+    is_valid = {
+        "file": not path.is_absolute() and ".." not in path.parts,
+        "cmd": len(value) <= MAX_COMMAND_CHARS,
+        "url": re.match(r"https?://[\w.:-]+(?:[/?#]|$)", value) is not None,
+        "raw": True,
+    }
+    return bool(value) and "\n" not in value and is_valid.get(kind, False)
+
+
+def _file(wiki: Wiki, path: str) -> Path:
+    """A personal note's path is absolute, and a document's starts from the project's root."""
+    project = wiki.project
+    return inside(Path(project.root), path[3:]) if path.startswith("../") else inside(Path(project.wiki), path)
+
+
+def _folder(fields: Fields) -> str:
+    folder = _core.personal_folder() if fields.personal else FOLDERS[fields.type]
+    if not folder:
+        raise InvalidError("there is no home folder to keep a personal note in")
+    return folder
+
+
+def _body(text: str) -> str:
+    body = redact(text).replace("\r\n", "\n").strip()
+    if not body:
+        raise InvalidError("there is nothing to remember: the text is empty")
+    return body
+
+
+def _replaced(wiki: Wiki, fields: Fields) -> list[str]:
+    paths = [wiki.page(name)["path"] for name in fields.supersedes]
+    if any(path.startswith("/") != fields.personal for path in paths):
+        raise InvalidError("a personal note and a page of the project cannot supersede each other")
+    return paths
 
 
 def _page(wiki: Wiki, title: str, status: str, fields: Fields, replaced: list[str], body: str) -> str:
+    for reference in fields.evidence:
+        if not is_evidence(reference):
+            raise InvalidError(
+                f"{reference!r} is not evidence. Give file:PATH#L1-L3 with a path inside the project, "
+                "cmd:COMMAND on one line, url:ADDRESS with no credentials, or raw:SOURCE."
+            )
     # llm-wiki-kit's lint fails a page that has none, and teammates may still run it.
     keywords = fields.keywords or _telling_words(wiki, title) or [fields.type]
-    front_matter = {
-        "title": _quoted(title),
+    stated = {
+        "title": " ".join(title.split()),
         "type": fields.type,
         "status": status,
         "memory_type": "procedural" if fields.type == "procedure" else "semantic",
         "last_updated": datetime.date.today().isoformat(),
         "importance": fields.importance,
-        "activation": fields.activation,
+        # A preference is seldom named by the prompts that it applies to.
+        "activation": fields.activation or ("always" if fields.personal else None),
         "visibility": fields.visibility,
-        "keywords": _listed(["-".join(redact(keyword).split()) for keyword in keywords]),
-        "aliases": _listed(fields.aliases),
-        "evidence_refs": _listed([_evidence(reference) for reference in fields.evidence]),
-        "supersedes": _listed(replaced),
+        "keywords": ["-".join(redact(keyword).split()) for keyword in keywords],
+        "aliases": list(fields.aliases),
+        "evidence_refs": list(fields.evidence),
+        "supersedes": replaced,
     }
-    lines = "".join(f"{key}: {value}\n" for key, value in front_matter.items() if value)
-    return f"---\n{lines}---\n{body}\n"
+    return front_matter.page({key: value for key, value in stated.items() if value}, f"{body}\n")
 
 
 def _telling_words(wiki: Wiki, title: str) -> list[str]:
@@ -146,33 +222,6 @@ def _telling_words(wiki: Wiki, title: str) -> list[str]:
         if term["register"] == "specific":
             words.setdefault(term["group"], term["word"].lower())
     return list(words.values())[:SEEDED_KEYWORDS]
-
-
-def _quoted(text: str) -> str:
-    """A JSON string is a YAML string too, once it holds only printable characters."""
-    printable = "".join(c if c.isprintable() else " " for c in redact(text))
-    return json.dumps(" ".join(printable.split()), ensure_ascii=False)
-
-
-def _listed(texts: Sequence[str]) -> str | None:
-    return f"[{', '.join(map(_quoted, texts))}]" if texts else None
-
-
-def _evidence(reference: str) -> str:
-    kind, _, value = reference.partition(":")
-    path = PurePosixPath(value.replace("\\", "/"))
-    is_valid = {
-        "file": not path.is_absolute() and ".." not in path.parts,
-        "cmd": len(value) <= MAX_COMMAND_CHARS and "\n" not in value,
-        "url": re.match(r"https?://[\w.:-]+(?:[/?#]|$)", value) is not None,
-        "raw": True,
-    }
-    if not value or not is_valid.get(kind):
-        raise InvalidError(
-            f"{reference!r} is not evidence. Give file:PATH#L1-L3 with a path inside the project, "
-            "cmd:COMMAND on one line, url:ADDRESS with no credentials, or raw:SOURCE."
-        )
-    return reference
 
 
 def _first_sentence(body: str) -> str:

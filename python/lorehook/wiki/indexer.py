@@ -6,13 +6,13 @@ import sys
 from lorehook._core import Index, Project
 
 
-def start(project: Project) -> None:
+def start(project: Project, others: list[str]) -> None:
     if Index.is_being_saved(project.index):
         return
     program = f"import sys; sys.path[:] = {sys.path!a}; from {__name__} import run; run(*sys.argv[1:])"
     # With none of the hook's pipes, or the host would wait for it.
     subprocess.Popen(
-        [sys.executable, "-ISc", program, project.wiki, project.index],
+        [sys.executable, "-ISc", program, project.wiki, project.index, *others],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -20,10 +20,10 @@ def start(project: Project) -> None:
     )
 
 
-def run(wiki: str, folder: str) -> None:
+def run(wiki: str, folder: str, *others: str) -> None:
     try:
         if not Index.is_being_saved(folder):
-            Index(wiki, None).save(folder, "full")
+            Index(wiki, others, None).save(folder, "full")
     except Exception as error:
         from lorehook import log
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from lorehook._core import WIKI, Project
 from lorehook.files import inside, write_atomically
-from lorehook.wiki import INDEX_PAGE, MEMORY_PAGE
+from lorehook.wiki import INDEX_PAGE, MEMORY_PAGE, Wiki
+from lorehook.wiki.blocks import without_generated
 
 # Comments never reach a model, so these pages say nothing until somebody fills them in.
 TEMPLATES = {
@@ -27,6 +28,12 @@ importance: 5
 <!-- Every session is told the titles of the first few pages linked here, as in: - [[page-name]] -->
 """,
 }
+
+
+def is_template(wiki: Wiki, path: str) -> bool:
+    """Whether the page is still as `init` wrote it, apart from what `consolidate` adds."""
+    is_known = path in TEMPLATES and any(card["path"] == path for card in wiki.index.find(path))
+    return is_known and without_generated(wiki.index.source(path)).strip() == TEMPLATES[path].strip()
 
 
 def project_for(start: Path, *, exactly: bool) -> Project:

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use lorehook_core::index::{Index, Save, Search};
+use lorehook_core::index::{Index, Save, Search, Source};
 use lorehook_core::page::Page;
 use lorehook_core::text::{Register, register, terms};
 use rusqlite::Connection;
@@ -24,9 +24,14 @@ fn main() -> Result<()> {
     }
 }
 
+fn pages(wiki: &Path) -> Source {
+    Source::Files { wiki: wiki.into(), others: Vec::new() }
+}
+
 fn compare(wiki: &str, scratch: &str) -> Result<()> {
     let start = Instant::now();
-    Index::open(wiki.as_ref(), None).save(&Path::new(scratch).join("tantivy"), Save::Rebuild, &mut |_, _| Ok(()))?;
+    Index::open(pages(wiki.as_ref()), None)
+        .save(&Path::new(scratch).join("tantivy"), Save::Rebuild, &mut |_, _| Ok(()))?;
     println!("tantivy: built in {:.1?}", start.elapsed());
 
     let start = Instant::now();
@@ -64,7 +69,7 @@ fn compare(wiki: &str, scratch: &str) -> Result<()> {
 fn answer(wiki: &Path, scratch: &Path, library: &str, query: &str) -> Result<()> {
     let start = Instant::now();
     if library == "tantivy" {
-        Index::open(wiki, Some(&scratch.join(library))).rank(query, Search { limit: 6, ..Search::default() })?;
+        Index::open(pages(wiki), Some(&scratch.join(library))).rank(query, Search { limit: 6, ..Search::default() })?;
     } else {
         let telling = terms(query).into_iter().filter(|term| register(term) != Register::Filler);
         let any = telling.map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ");

@@ -7,6 +7,7 @@ mod error;
 pub mod index;
 pub mod json;
 pub mod page;
+pub mod pattern;
 pub mod project;
 pub mod redact;
 pub mod text;

@@ -6,8 +6,9 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::Result;
-use crate::text::digest;
+use crate::redact::redact;
+use crate::text::{self, digest};
+use crate::{Error, Result, page};
 
 pub const WIKI: &str = "llm-wiki";
 
@@ -52,11 +53,48 @@ impl Project {
         self.checkout.as_ref().map_or_else(|| self.wiki().join(".lorehook"), |git| git.common_dir.join("lorehook"))
     }
 
-    /// In the worktree's own part of `.git`, which git removes with it. A monorepo may hold several wikis.
+    /// In the worktree's own part of `.git`, which git removes with it.
     pub fn index(&self) -> PathBuf {
         let folder = self.checkout.as_ref().map_or_else(|| self.state(), |git| git.git_dir.join("lorehook"));
-        let within = self.root.strip_prefix(self.top()).unwrap_or(&self.root);
-        folder.join(format!("index-{}", digest(&within.to_string_lossy())))
+        folder.join(self.own_name("index"))
+    }
+
+    /// The journal, the review queue and what each session was shown.
+    pub fn store(&self) -> PathBuf {
+        self.state().join(self.own_name("store")).with_extension("sqlite")
+    }
+
+    /// A monorepo may hold several wikis, which must not share state.
+    fn own_name(&self, name: &str) -> String {
+        match self.root.strip_prefix(self.top()).unwrap_or(&self.root).to_string_lossy() {
+            within if within.is_empty() => name.into(),
+            within => format!("{name}-{}", digest(&within)),
+        }
+    }
+
+    /// The branch, or the start of a detached commit's name. Empty without git.
+    pub fn branch(&self) -> String {
+        let head = self.checkout.as_ref().and_then(|git| fs::read_to_string(git.git_dir.join("HEAD")).ok());
+        let head = head.as_deref().unwrap_or_default().trim();
+        // A repository that keeps its refs in a reftable has only a placeholder here.
+        let name = head.strip_prefix("ref: refs/heads/").unwrap_or(text::head(head, 12)).trim_start_matches(".invalid");
+        redact(name).into_owned()
+    }
+
+    /// `path` from the root with its links resolved, if it exists and stays among the project's own files.
+    pub fn locate(&self, path: &Path) -> Option<PathBuf> {
+        let real = self.root.join(path).canonicalize().ok()?;
+        let within = real.strip_prefix(&self.root).ok()?;
+        within.iter().all(|step| step != ".git").then(|| within.to_owned())
+    }
+
+    /// The text of a file that [`Self::locate`] allows.
+    pub fn read(&self, path: &Path) -> Result<Option<String>> {
+        let file = self.locate(path).map(|within| self.root.join(within));
+        let is_readable = |file: &PathBuf| file.metadata().is_ok_and(|it| it.is_file() && it.len() <= page::MAX_BYTES);
+        let Some(file) = file.filter(is_readable) else { return Ok(None) };
+        let text = page::decode(&fs_err::read(&file)?);
+        text.map(Some).map_err(|cause| Error::Invalid(format!("{} {cause}", file.display())))
     }
 
     /// Whether this user ran `init` here.
@@ -88,6 +126,13 @@ impl Project {
         let identity = digest(&format!("{:?}", state.created().ok()));
         self.state().join(format!("enabled-{identity}"))
     }
+}
+
+/// Where the user's own notes are, for every project. It ignores `XDG_CONFIG_HOME`, since a hook
+/// may not have the environment of the shell in which a note was saved.
+pub fn personal_folder() -> Option<PathBuf> {
+    let folder = std::env::home_dir()?.join(".config/lorehook/personal");
+    Some(folder.canonicalize().unwrap_or(folder))
 }
 
 /// A git working tree.

@@ -1,6 +1,7 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use lorehook_core::index::{self, Progress, Search};
+use lorehook_core::index::{self, Progress, Search, Source};
 use lorehook_core::{Error, Result};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -17,8 +18,17 @@ pub struct Index(index::Index);
 #[pymethods]
 impl Index {
     #[new]
-    fn new(wiki: PathBuf, folder: Option<PathBuf>) -> PyResult<Self> {
-        guarded(|| Ok(Self(index::Index::open(&wiki, folder.as_deref()))))
+    fn new(wiki: PathBuf, others: Vec<String>, folder: Option<PathBuf>) -> PyResult<Self> {
+        guarded(|| Ok(Self(index::Index::open(Source::Files { wiki, others }, folder.as_deref()))))
+    }
+
+    #[staticmethod]
+    fn of_texts(texts: BTreeMap<String, String>, version: u64, folder: Option<PathBuf>) -> PyResult<Self> {
+        guarded(|| Ok(Self(index::Index::open(Source::Texts { version, texts: texts.into() }, folder.as_deref()))))
+    }
+
+    fn joined(&self, other: &Self) -> Self {
+        Self(self.0.joined(&other.0))
     }
 
     fn __len__(&self) -> usize {
@@ -74,6 +84,10 @@ impl Index {
         converted(name.py(), || self.0.find(&name.to_string_lossy()))
     }
 
+    fn all<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        converted(py, || self.0.all())
+    }
+
     fn always<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         converted(py, || self.0.always())
     }
@@ -92,6 +106,10 @@ impl Index {
 
     fn read<'py>(&self, py: Python<'py>, path: &str) -> PyResult<Object<'py>> {
         converted(py, || self.0.read(path))
+    }
+
+    fn parts<'py>(&self, py: Python<'py>, path: &str) -> PyResult<Object<'py>> {
+        converted(py, || self.0.parts(path))
     }
 
     fn source(&self, path: &str) -> PyResult<String> {

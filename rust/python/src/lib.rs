@@ -3,6 +3,7 @@
 mod database;
 mod errors;
 mod index;
+mod pattern;
 mod project;
 
 use pyo3::prelude::*;
@@ -25,6 +26,8 @@ mod _core {
     use crate::errors::{DamagedError, InvalidError, LorehookError, UnavailableError};
     #[pymodule_export]
     use crate::index::Index;
+    #[pymodule_export]
+    use crate::pattern::Pattern;
     #[pymodule_export]
     use crate::project::Project;
 
@@ -59,13 +62,24 @@ mod _core {
     }
 
     #[pyfunction]
+    fn telling_terms(text: Cow<'_, str>) -> Vec<String> {
+        text::telling_terms(&text)
+    }
+
+    #[pyfunction]
+    fn personal_folder() -> Option<std::ffi::OsString> {
+        lorehook_core::project::personal_folder().map(Into::into)
+    }
+
+    #[pyfunction]
     fn excerpt(body: Cow<'_, str>, terms: Vec<(String, f32)>, limit: usize) -> String {
         page::excerpt(&body, &terms, limit)
     }
 
     #[pyfunction]
-    fn page_problems(path: &str, text: Cow<'_, str>) -> Vec<String> {
-        page::Page::parse(path, text.as_bytes()).card.problems
+    fn why_broken(path: &str, text: Cow<'_, str>) -> Option<String> {
+        let mut card = page::Page::parse(path, text.as_bytes()).card;
+        card.problems.pop().filter(|_| card.hidden == Some(page::Hidden::Broken))
     }
 
     #[pyfunction]
@@ -82,6 +96,12 @@ mod _core {
     #[pyfunction]
     fn exit_quietly() {
         std::process::exit(0)
+    }
+
+    #[pyfunction]
+    fn from_json<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
+        let value = serde_json::from_str::<serde_json::Value>(text);
+        Ok(pythonize(py, &value.map_err(|error| InvalidError::new_err(error.to_string()))?)?)
     }
 
     #[pyfunction]

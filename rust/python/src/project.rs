@@ -48,6 +48,24 @@ impl Project {
     }
 
     #[getter]
+    fn store(&self) -> OsString {
+        self.0.store().into()
+    }
+
+    #[getter]
+    fn branch(&self) -> String {
+        self.0.branch()
+    }
+
+    fn locate(&self, path: PathBuf) -> Option<OsString> {
+        self.0.locate(&path).map(Into::into)
+    }
+
+    fn read(&self, path: PathBuf) -> PyResult<Option<String>> {
+        guarded(|| self.0.read(&path))
+    }
+
+    #[getter]
     fn enabled(&self) -> bool {
         self.0.is_enabled()
     }

@@ -4,8 +4,8 @@ use serde::Serialize;
 use tantivy::schema::Field;
 
 use super::schema::{KEYS, Key, PATH};
-use super::{Address, Index, files};
-use crate::page::{self, Card, Hidden, names};
+use super::{Address, Index};
+use crate::page::{self, Card, Fields, Hidden, names};
 use crate::redact::redact;
 use crate::text::digest;
 use crate::{Error, Result};
@@ -27,10 +27,19 @@ impl Index {
     /// The pages that a user may mean by `name`: a path, a file stem, a title or an alias.
     pub fn find(&self, name: &str) -> Result<Vec<Card>> {
         let mut found = self.addresses(PATH, name.trim_start_matches("llm-wiki/"))?;
-        if found.is_empty() {
-            found = self.having(Key::Named(&names::normalize(name.trim_matches(['[', ']']))))?;
+        let name = names::normalize(name.trim_matches(['[', ']']));
+        for key in [Key::Named(&name), Key::Nicknamed(&name)] {
+            if found.is_empty() {
+                found = self.having(key)?;
+            }
         }
         self.cards(found)
+    }
+
+    /// Every page, by path.
+    pub fn all(&self) -> Result<Vec<Card>> {
+        let segments = self.segments.iter().enumerate();
+        self.cards(segments.flat_map(|(number, segment)| segment.live_docs().map(move |doc| (number, doc))).collect())
     }
 
     /// Pages with `activation: always`.
@@ -62,22 +71,28 @@ impl Index {
         if !self.is_current(path)? {
             return Ok(None);
         }
-        let page = files::load(&self.wiki, path);
+        let page = self.source.load(path);
         Ok(Some(Note { digest: digest(&[path, &page.card.title, &page.body].join("\n")), body: page.body }))
     }
 
     /// A page's whole file, redacted, even if the page is broken.
     pub fn source(&self, path: &str) -> Result<String> {
-        let bytes = if self.is_current(path)? { files::read(&self.wiki, path) } else { Err("has just changed".into()) };
-        let text = bytes.and_then(|bytes| page::decode(&bytes));
-        text.map(|text| redact(&text).into_owned()).map_err(|cause| Error::Invalid(format!("{path} {cause}")))
+        self.with_text(path, |text| Ok(redact(text).into_owned()))
+    }
+
+    /// A page's front matter and all that follows it, redacted.
+    pub fn parts(&self, path: &str) -> Result<(Fields, String)> {
+        self.with_text(path, |text| page::split(text).map(|(fields, body)| (fields, redact(body).into_owned())))
+    }
+
+    fn with_text<T>(&self, path: &str, work: impl Fn(&str) -> std::result::Result<T, String>) -> Result<T> {
+        let bytes = if self.is_current(path)? { self.source.read(path) } else { Err("has just changed".into()) };
+        bytes.and_then(|bytes| work(&page::decode(&bytes)?)).map_err(|cause| Error::Invalid(format!("{path} {cause}")))
     }
 
     fn is_current(&self, path: &str) -> Result<bool> {
         let found = self.addresses(PATH, path)?;
-        Ok(found
-            .iter()
-            .any(|&(number, doc)| self.segments[number].stamp(doc) == files::current_stamp(&self.wiki, path)))
+        Ok(found.iter().any(|&(number, doc)| self.segments[number].stamp(doc) == self.source.stamp(path)))
     }
 
     /// The page's card, hidden also if another page says that it supersedes this one.

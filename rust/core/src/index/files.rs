@@ -9,7 +9,7 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::page::{self, Page, names};
+use crate::page::{self, names};
 
 const SEARCHED: [&str; 2] = ["wiki", "procedures"];
 /// How many files a thread takes from a folder at a time.
@@ -31,16 +31,16 @@ pub struct File {
 pub struct Folder(pub String, pub Stamp);
 
 /// Every page and every folder.
-pub fn walk(wiki: &Path) -> (Vec<File>, Vec<Folder>) {
+pub fn walk(wiki: &Path, others: &[String]) -> (Vec<File>, Vec<Folder>) {
     let (mut files, mut folders) = (Vec::new(), Vec::new());
-    let mut waiting = SEARCHED.map(str::to_owned).to_vec();
+    let mut waiting = [&SEARCHED.map(str::to_owned), others].concat();
     while let Some(folder) = waiting.pop() {
         let location = wiki.join(&folder);
         let metadata = fs::symlink_metadata(&location);
         let own_stamp = metadata.as_ref().map_or(0, |metadata| stamp(&folder, metadata));
         let found = match metadata.map(|metadata| metadata.is_dir().then(|| fs::read_dir(&location))) {
             Err(_) => Vec::new(),
-            // A link or an unreadable folder. As a broken page, it gets named to the user.
+            // One file, a link or an unreadable folder. The last two get named to the user as broken pages.
             Ok(None | Some(Err(_))) => vec![Entry::Page(File { path: folder.clone(), stamp: own_stamp, size: 0 })],
             Ok(Some(Ok(listing))) => examine_all(&folder, listing),
         };
@@ -88,7 +88,7 @@ fn examine_all(folder: &str, listing: ReadDir) -> Vec<Entry> {
 
 fn examine(folder: &str, entry: &DirEntry) -> Option<Entry> {
     let name = entry.file_name();
-    let name = Some(name.to_string_lossy()).filter(|name| !name.starts_with('.'))?;
+    let name = Some(name.to_string_lossy()).filter(|name| !name.starts_with('.') && name != "node_modules")?;
     let (path, metadata) = ([folder, "/", &name].concat(), entry.metadata().ok()?);
     if metadata.is_dir() {
         return Some(Entry::Folder(path));
@@ -99,10 +99,6 @@ fn examine(folder: &str, entry: &DirEntry) -> Option<Entry> {
 
 pub fn current_stamp(wiki: &Path, path: &str) -> Stamp {
     fs::symlink_metadata(wiki.join(path)).map_or(0, |metadata| stamp(path, &metadata))
-}
-
-pub fn load(wiki: &Path, path: &str) -> Page {
-    read(wiki, path).map_or_else(|cause| Page::broken(path, &cause), |bytes| Page::parse(path, &bytes))
 }
 
 /// The bytes of a file that `walk` has listed.

@@ -12,14 +12,16 @@ mod rank;
 mod scan;
 mod schema;
 mod segment;
+mod source;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tantivy::DocId;
 
 pub use catalog::Note;
 pub use rank::{Hit, Ranking, Search};
+pub use source::Source;
 pub use write::{Progress, Save};
 
 use crate::Result;
@@ -28,7 +30,7 @@ use schema::{FORMAT, Manifest};
 use segment::Segment;
 
 pub struct Index {
-    wiki: PathBuf,
+    source: Source,
     segments: Vec<Segment>,
     /// The wiki's folders when it was last walked. Empty if no index could be opened.
     folders: Vec<Folder>,
@@ -40,13 +42,19 @@ pub struct Index {
 type Address = (usize, DocId);
 
 impl Index {
-    /// Opens what `folder` holds for the pages under `wiki`. It only reads. An index that is
+    /// Opens what `folder` holds for the pages of `source`. It only reads. An index that is
     /// missing, damaged or of another format counts as empty, and the next save replaces it.
-    pub fn open(wiki: &Path, folder: Option<&Path>) -> Self {
+    pub fn open(source: Source, folder: Option<&Path>) -> Self {
         // A writer may delete a segment between our reading its name and opening it.
         let stored = folder.and_then(|folder| (0..3).find_map(|_| stored(folder).ok())).flatten();
         let (segments, folders) = stored.unwrap_or_default();
-        Self { wiki: wiki.to_owned(), segments, folders, unindexed: Vec::new() }
+        Self { source, segments, folders, unindexed: Vec::new() }
+    }
+
+    /// Both as one, to rank their pages by the same word counts. It cannot be scanned or saved.
+    pub fn joined(&self, other: &Self) -> Self {
+        let segments = [&self.segments[..], &other.segments].concat();
+        Self { segments, ..Self::open(self.source.clone(), None) }
     }
 
     pub fn page_count(&self) -> usize {

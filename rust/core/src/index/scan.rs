@@ -6,7 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::Index;
-use super::files::{self, File, Folder, Stamp};
+use super::files::{File, Folder, Stamp};
 use super::schema::PATH;
 use crate::Result;
 use crate::page::MAX_BYTES;
@@ -24,7 +24,7 @@ impl Index {
         for segment in &self.segments {
             unseen.extend(segment.live_docs().map(|doc| segment.stamp(doc)));
         }
-        let (mut files, folders) = files::walk(&self.wiki);
+        let (mut files, folders) = self.source.list();
         files.retain(|file| !unseen.remove(&file.stamp));
         self.unindexed = files;
         for segment in self.segments.iter_mut().filter(|_| !unseen.is_empty()) {
@@ -49,12 +49,12 @@ impl Index {
 
     /// A quick stand-in for a scan: checks every folder, and about `sample` pages drawn anew each time.
     pub fn seems_current(&self, sample: usize) -> Result<bool> {
-        let is_current = |path: &str, stamp| files::current_stamp(&self.wiki, path) == stamp;
+        let is_current = |path: &str, stamp| self.source.stamp(path) == stamp;
         if self.folders.is_empty() || !self.folders.iter().all(|Folder(path, stamp)| is_current(path, *stamp)) {
             return Ok(false);
         }
         let total = self.page_count().max(1);
-        for segment in &self.segments {
+        for segment in self.segments.iter().filter(|_| sample > 0) {
             let field = segment.field(PATH)?;
             let paths = field.terms();
             let share = (sample * paths.num_terms()).div_ceil(total);

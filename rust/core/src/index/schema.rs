@@ -7,7 +7,7 @@ use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
 use tantivy::{IndexBuilder, IndexSettings, TantivyDocument};
 
 use super::files::{Folder, Stamp};
-use crate::page::{Hidden, Page};
+use crate::page::{Hidden, Page, names};
 use crate::text::analyze;
 
 /// Raise the number with any change to the schema, the analyzer, the page parser or redaction.
@@ -35,6 +35,8 @@ pub struct Manifest {
 /// What pages can be looked up by.
 pub enum Key<'a> {
     Named(&'a str),
+    /// The stem or title of a page outside the wiki. Links ignore it, or it could make them ambiguous.
+    Nicknamed(&'a str),
     LinksTo(&'a str),
     Supersedes(&'a str),
     Always,
@@ -47,6 +49,7 @@ impl Key<'_> {
     pub fn spelled(&self) -> String {
         match self {
             Self::Named(name) => format!("name:{name}"),
+            Self::Nicknamed(name) => format!("nickname:{name}"),
             Self::LinksTo(name) => format!("link:{name}"),
             Self::Supersedes(name) => format!("supersedes:{name}"),
             Self::Always => "always".into(),
@@ -96,7 +99,9 @@ pub fn document(page: &Page, stamp: Stamp) -> TantivyDocument {
         (!card.problems.is_empty()).then_some(Key::HasProblems),
         card.hidden.is_some_and(|why| why != Hidden::Superseded).then_some(Key::Unranked),
     ];
+    let nicknames = names::is_outside(&card.path).then(|| [names::stem(&card.path), &card.title].map(names::normalize));
     (card.names.iter().map(|name| Key::Named(name)))
+        .chain(nicknames.iter().flatten().map(|name| Key::Nicknamed(name)))
         .chain(card.links.iter().map(|name| Key::LinksTo(name)))
         .chain(card.supersedes.iter().map(|name| Key::Supersedes(name)))
         .chain(flags.into_iter().flatten())

@@ -15,12 +15,13 @@ use super::schema::{CARD, STAMP_COLUMN, TEXT};
 use crate::page::Card;
 use crate::{Error, Result};
 
+#[derive(Clone)]
 pub struct Segment {
     pub reader: SegmentReader,
     /// By document: whether it still stands for a file.
     pub live: Vec<bool>,
     stamps: Arc<dyn ColumnValues<Stamp>>,
-    store: OnceLock<StoreReader>,
+    store: Arc<OnceLock<StoreReader>>,
 }
 
 impl Segment {
@@ -32,7 +33,7 @@ impl Segment {
         let reader = SegmentReader::open(segment)?;
         let live = (0..reader.max_doc()).map(|doc| !reader.is_deleted(doc)).collect();
         let stamps = reader.fast_fields().u64(STAMP_COLUMN)?.first_or_default_col(0);
-        Ok(Self { reader, live, stamps, store: OnceLock::new() })
+        Ok(Self { reader, live, stamps, store: Arc::default() })
     }
 
     pub fn live_docs(&self) -> impl Iterator<Item = DocId> {

@@ -7,9 +7,9 @@ use tantivy::directory::{MmapDirectory, RamDirectory};
 use tantivy::indexer::{IndexWriterOptions, NoMergePolicy};
 use tantivy::{IndexWriter, SegmentMeta, TantivyDocument, Term};
 
+use super::Index;
 use super::schema::{self, FORMAT, Manifest, PATH};
 use super::segment::Segment;
-use super::{Index, files};
 use crate::Result;
 use crate::project::create_private_folder;
 
@@ -57,7 +57,7 @@ impl Index {
             Err(TryLockError::Error(error)) => return Err(error.into()),
         }
         // Another writer may have finished since this object was opened.
-        let mut latest = Self::open(&self.wiki, (how != Save::Rebuild).then_some(folder));
+        let mut latest = Self::open(self.source.clone(), (how != Save::Rebuild).then_some(folder));
         if latest.folders.is_empty() {
             if folder.exists() {
                 fs_err::remove_dir_all(folder)?;
@@ -67,7 +67,7 @@ impl Index {
         if latest.scan() > 0 || how == Save::Purge {
             latest.commit(folder, how, progress)?;
         }
-        *self = Self::open(&self.wiki, Some(folder));
+        *self = Self::open(self.source.clone(), Some(folder));
         Ok(true)
     }
 
@@ -110,7 +110,7 @@ impl Index {
         mut add: impl FnMut(TantivyDocument) -> tantivy::Result<()>,
     ) -> Result<()> {
         for (done, file) in self.unindexed.iter().enumerate() {
-            add(schema::document(&files::load(&self.wiki, &file.path), file.stamp))?;
+            add(schema::document(&self.source.load(&file.path), file.stamp))?;
             progress(done + 1, self.unindexed.len())?;
         }
         Ok(())

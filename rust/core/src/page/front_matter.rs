@@ -3,36 +3,30 @@
 //! Every scalar stays text, so `title: 1.10` and `title: no` mean what they say. Aliases, tags and
 //! repeated keys are refused, as llm-wiki-kit refuses them.
 
-use std::collections::BTreeMap;
-
 use saphyr_parser::{Event, Parser, ScalarStyle};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::redact::redact;
 
-/// The top-level fields, redacted. Keys are in lower snake case.
-#[derive(Default)]
-pub struct Fields(BTreeMap<String, Field>);
+const MAX_DEPTH: usize = 32;
 
-#[derive(Default)]
-struct Field {
-    values: Vec<String>,
-    is_list: bool,
-}
+/// The fields in their order, redacted. Top-level keys are in lower snake case.
+#[derive(Default, Serialize)]
+pub struct Fields(Map<String, Value>);
 
 impl Fields {
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.0.get(key)?.values.first().map(String::as_str)
+        self.0.get(key).map(texts)?.first().copied()
     }
 
     /// A list or, as people also type them, one name or several with commas between.
     pub fn list(&self, key: &str) -> Vec<&str> {
-        let Some(field) = self.0.get(key) else { return Vec::new() };
-        let values = field.values.iter().map(String::as_str);
-        match values.clone().next() {
-            Some(only) if !field.is_list && only.contains(',') => {
-                values.chain(only.split(',').map(str::trim)).collect()
+        match self.0.get(key) {
+            Some(Value::String(only)) if only.contains(',') => {
+                [only.as_str()].into_iter().chain(only.split(',').map(str::trim)).collect()
             }
-            _ => values.collect(),
+            field => field.map(texts).unwrap_or_default(),
         }
     }
 
@@ -41,6 +35,15 @@ impl Fields {
         let Some(value) = self.text(key) else { return Ok(None) };
         let found = known.iter().copied().find(|name| *name == snake_case(value));
         found.map(Some).ok_or_else(|| format!("`{key}: {value}` is not one of: {}", known.join(", ")))
+    }
+}
+
+/// An unquoted `[[link]]` is a list in a list.
+fn texts(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) if !text.is_empty() => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts).collect(),
+        _ => Vec::new(),
     }
 }
 
@@ -66,45 +69,75 @@ pub fn split(text: &str) -> Result<(Fields, &str), String> {
     Ok((fields, closing.split_once('\n').map_or("", |(_, body)| body)))
 }
 
-/// Nested maps, such as `extensions`, are checked but not kept. An error carries its line.
+/// A list or a map that is still being read. A map holds the key whose value comes next.
+enum Open {
+    List(Vec<Value>),
+    Map(Map<String, Value>, Option<String>),
+}
+
+/// An error carries its line.
 fn parse(yaml: &str) -> Result<Fields, (usize, String)> {
-    let mut fields = Fields::default();
-    let mut open: Option<(String, Field)> = None;
-    let (mut maps, mut lists) = (0, 0);
+    let mut open: Vec<Open> = Vec::new();
     for event in Parser::new_from_str(yaml) {
         let (event, span) = event.map_err(|error| (error.marker().line(), error.info().to_owned()))?;
         let refuse = |cause: &str| Err((span.start.line(), cause.to_owned()));
-        match event {
-            Event::Alias(_) => return refuse("YAML aliases are not allowed; quote a value that starts with *"),
-            Event::Scalar(.., Some(_)) | Event::SequenceStart(_, Some(_)) | Event::MappingStart(_, Some(_)) => {
+        let depth = open.len();
+        let value = match (event, open.last_mut()) {
+            (Event::Alias(_), _) => return refuse("YAML aliases are not allowed; quote a value that starts with *"),
+            (Event::Scalar(.., Some(_)) | Event::SequenceStart(_, Some(_)) | Event::MappingStart(_, Some(_)), _) => {
                 return refuse("YAML tags are not allowed; quote a value that starts with !");
             }
-            Event::Scalar(..) | Event::SequenceStart(..) if maps == 0 => return refuse("expected `name: value`"),
-            Event::Scalar(key, ..) if open.is_none() => {
-                open = Some((snake_case(&key), Field::default()));
+            (Event::Scalar(..) | Event::SequenceStart(..), None) => return refuse("expected `name: value`"),
+            (Event::SequenceStart(..) | Event::MappingStart(..), _) if depth == MAX_DEPTH => {
+                return refuse(&format!("is nested more than {MAX_DEPTH} levels deep"));
+            }
+            (Event::Scalar(key, ..), Some(Open::Map(map, next @ None))) => {
+                let key = if depth == 1 { snake_case(&redact(&key)) } else { redact(&key).into_owned() };
+                if map.contains_key(&key) {
+                    return refuse(&format!("`{key}` is given twice"));
+                }
+                *next = Some(key);
                 continue;
             }
-            Event::Scalar(value, style, ..) => {
-                let is_null = style == ScalarStyle::Plain && ["~", "null", "none"].contains(&&*value.to_lowercase());
-                if let Some((_, field)) = open.as_mut().filter(|_| maps == 1 && !is_null && !value.trim().is_empty()) {
-                    field.values.push(redact(value.trim()).into_owned());
-                    field.is_list = lists > 0;
-                }
+            (Event::Scalar(text, style, ..), Some(Open::Map(_, Some(key)))) => scalar(key, &text, style),
+            (Event::Scalar(text, style, ..), _) => scalar("", &text, style),
+            (Event::SequenceStart(..), _) => {
+                open.push(Open::List(Vec::new()));
+                continue;
             }
-            Event::MappingStart(..) => maps += 1,
-            Event::MappingEnd => maps -= 1,
-            Event::SequenceStart(..) => lists += 1,
-            Event::SequenceEnd => lists -= 1,
-            _ => {}
-        }
-        if (maps, lists) == (1, 0)
-            && let Some((key, field)) = open.take()
-            && fields.0.insert(key.clone(), field).is_some()
-        {
-            return refuse(&format!("`{key}` is given twice"));
+            (Event::MappingStart(..), _) => {
+                open.push(Open::Map(Map::new(), None));
+                continue;
+            }
+            (Event::SequenceEnd | Event::MappingEnd, _) => match open.pop() {
+                Some(Open::Map(map, _)) if depth == 1 => return Ok(Fields(map)),
+                Some(Open::Map(map, _)) => map.into(),
+                Some(Open::List(items)) => items.into(),
+                None => continue,
+            },
+            _ => continue,
+        };
+        match open.last_mut() {
+            Some(Open::List(items)) => items.push(value),
+            Some(Open::Map(map, next)) => match next.take() {
+                Some(key) => drop(map.insert(key, value)),
+                // A template's `{{date}}` is a map that serves as a key.
+                None => *next = Some(value.to_string()),
+            },
+            None => {}
         }
     }
-    Ok(fields)
+    Ok(Fields::default())
+}
+
+/// Redacted with its key, which may be all that marks it as a secret.
+fn scalar(key: &str, text: &str, style: ScalarStyle) -> Value {
+    if style == ScalarStyle::Plain && ["", "~", "null", "none"].contains(&&*text.to_lowercase()) {
+        return Value::Null;
+    }
+    let lead = format!("{key}: ");
+    let clean = redact(&[&lead, text.trim()].concat()).into_owned();
+    clean.strip_prefix(&lead).unwrap_or(&clean).into()
 }
 
 fn snake_case(name: &str) -> String {

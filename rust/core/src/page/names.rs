@@ -13,6 +13,11 @@ pub fn is_markdown(name: &str) -> bool {
     without_extension(name).len() < name.len()
 }
 
+/// A document of the project, or a personal note.
+pub fn is_outside(path: &str) -> bool {
+    path.starts_with("../") || std::path::Path::new(path).is_absolute()
+}
+
 pub fn stem(path: &str) -> &str {
     without_extension(path.rsplit('/').next().unwrap_or(path))
 }
@@ -25,6 +30,9 @@ pub fn normalize(name: &str) -> String {
 
 /// Every ending of the path (`wiki/a/b`, `a/b`, `b`), and the page's title and aliases.
 pub fn of_page<'a>(path: &'a str, others: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    if is_outside(path) {
+        return distinct([path, path.trim_start_matches("../")].into_iter().map(normalize)).collect();
+    }
     let endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
     distinct([path].into_iter().chain(endings).chain(others).map(normalize)).collect()
 }
@@ -34,7 +42,7 @@ pub(super) fn of_links(from: &str, links: &[Link]) -> Vec<String> {
         Link::Wiki(name) => of_wikilink(from, name),
         Link::Relative(address) => {
             let file = percent_decode_str(address.split('#').next()?).decode_utf8_lossy();
-            (is_markdown(&file) && !file.contains(':')).then(|| beside(from, &file))?
+            (is_markdown(&file) && !file.contains(':')).then(|| beside(from, &file))
         }
     });
     distinct(targets).take(MAX_LINKS).collect()
@@ -44,23 +52,23 @@ pub(super) fn of_links(from: &str, links: &[Link]) -> Vec<String> {
 pub fn of_wikilink(from: &str, link: &str) -> Option<String> {
     let name = link.trim_matches(['[', ']']).split(['#', '|']).next()?.trim_end_matches('\\');
     if name.starts_with("./") || name.starts_with("../") {
-        return beside(from, name);
+        return Some(beside(from, name));
     }
     Some(normalize(name)).filter(|name| !name.is_empty())
 }
 
-/// Nothing, if the way leads out of the wiki.
-fn beside(from: &str, relative: &str) -> Option<String> {
+/// Only ever looked up among the names of indexed pages, so it is harmless if it leads out of the project.
+fn beside(from: &str, relative: &str) -> String {
     let mut steps: Vec<&str> = from.split('/').collect();
     steps.pop();
     for step in relative.split('/') {
         match step {
             "" | "." => {}
-            ".." => drop(steps.pop()?),
+            ".." if steps.last().is_some_and(|last| *last != "..") => drop(steps.pop()),
             _ => steps.push(step),
         }
     }
-    Some(normalize(&steps.join("/")))
+    normalize(&steps.join("/"))
 }
 
 fn without_extension(name: &str) -> &str {

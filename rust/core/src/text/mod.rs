@@ -6,6 +6,20 @@ mod vocabulary;
 pub use analyzer::{Token, analyze, analyze_only, terms};
 pub use vocabulary::{Register, register};
 
+/// The terms that say what `text` is about, in order: no filler, and identifiers only in their parts.
+pub fn telling_terms(text: &str) -> Vec<String> {
+    let mut terms = Vec::new();
+    analyze(text, |token| {
+        let is_number = token.term.bytes().all(|byte| byte.is_ascii_digit());
+        // A Korean word's first syllable is in its first pair too.
+        let is_syllable = token.term.chars().count() == 1 && token.word.chars().count() > 1;
+        if !token.whole && !is_syllable && (is_number || register(token.term) != Register::Filler) {
+            terms.push(token.term.to_owned());
+        }
+    });
+    terms
+}
+
 /// A short name for `text`. It tells texts apart, but is no defence against a forger.
 pub fn digest(text: &str) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))

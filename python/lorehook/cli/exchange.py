@@ -1,0 +1,131 @@
+"""Commands that bring knowledge in, hand it on and list it. Each imports its own machinery, to keep the others quick."""
+
+from pathlib import Path
+
+import click
+
+from lorehook import config, hosts
+from lorehook._core import WIKI, InvalidError
+from lorehook.cli import options
+from lorehook.cli.terminal import counted, note, print_json, progress_bar, say
+from lorehook.files import inside, write_atomically
+
+FORMATS = ("llms", "llms-full", "json")
+
+
+@click.command("import")
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=click.Path(path_type=Path))
+@options.workspace
+@options.as_json
+def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) -> None:
+    """Bring in what the project already knows. A second run adds only what is new.
+
+    \b
+    codex, claude   this project's past conversations, into the journal and the review queue
+    FILE.jsonl      one transcript
+    FOLDER, FILE.md documents of the project, which become searchable where they are
+    FILE.json       the pages of a `lorehook export`
+
+    With no SOURCE: both hosts' conversations, the usual folders such as docs/ and adr/, and llm-wiki-kit's queue.
+    """
+    from lorehook.importing import Report, conversations, documents, kit, manifest
+
+    project, report = options.find_project(workspace), Report()
+    names = [str(source) for source in sources if str(source) in hosts.NAMES] if sources else hosts.NAMES
+    paths = [source for source in sources if str(source) not in names]
+    # A path is looked for where the user stands, and then in the project.
+    paths = [path if path.exists() else project.root / path for path in paths]
+    for path in paths:
+        if not path.exists():
+            raise InvalidError(f"{path} does not exist. Give a path, or one of: {', '.join(hosts.NAMES)}.")
+    found = [conversations.at_path(path, report) for path in paths if path.suffix.lower() == ".jsonl"]
+    found += [transcript for name in names for transcript in conversations.of_project(project, name, report)]
+    if found or not sources:
+        with options.writable_store(project) as store, progress_bar("Importing") as progress:
+            conversations.read(store, found, report, progress)
+            if not sources:
+                kit.carry_over(store, report)
+    folders = [path for path in paths if path.suffix.lower() not in (".json", ".jsonl")]
+    report.documents = documents.add(project, folders if sources else documents.usual(project))
+    for path in paths:
+        if path.suffix.lower() == ".json":
+            manifest.read(options.open_wiki(project), path, report)
+    options.open_wiki(project, name_broken=True)
+
+    if as_json:
+        return print_json({**vars(report), "skipped": dict(report.skipped)})
+    if found or names:
+        say(
+            f"Read {counted(report.transcripts, 'new or longer transcript')}, and added {counted(report.turns, 'turn')}."
+        )
+    if report.queued:
+        say(f"Queued {counted(report.queued, 'item')} for `lorehook review`.")
+    if report.documents:
+        say(f"Now searched in place: {', '.join(report.documents)}. Commit {config.FILE} to share that.")
+    if report.pages:
+        say(f"Wrote {counted(report.pages, 'page')} to {WIKI}/")
+    if not (found or names or report.documents or report.pages):
+        say("Nothing is new.")
+    for reason, count in report.skipped.most_common():
+        note(f"Skipped {reason}: {count:,}")
+    return None
+
+
+@click.command()
+@click.option("--format", "form", type=click.Choice(["all", *FORMATS]), default="all", show_default=True)
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help=f"[default: {WIKI}/outputs/exports]",
+)
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    metavar="BYTES",
+    help="The most for each file. The least important pages are dropped.  [default: 204800 for llms-full, else none]",
+)
+@options.workspace
+@options.as_json
+def export(form: str, output: Path | None, budget: int | None, workspace: Path | None, as_json: bool) -> None:
+    """Write the wiki's durable knowledge for another tool or project.
+
+    The files are llms.txt, llms-full.txt and llm-wiki.json. They hold no secret, private page, local
+    path or journal text, and the same wiki gives the same bytes.
+    """
+    from lorehook.reports.export import FOLDER, Export
+
+    project = options.find_project(workspace)
+    whole = Export.of(options.open_wiki(project, name_broken=True))
+    folder = output or inside(Path(project.wiki), FOLDER)
+    files = [whole.file(name, budget) for name in (FORMATS if form == "all" else [form])]
+    for file in files:
+        write_atomically(folder / file.name, file.content)
+    for warning in whole.warnings:
+        note(warning)
+    if as_json:
+        rows = [{"path": str(folder / it.name), "pages": it.pages, "dropped": it.dropped} for it in files]
+        return print_json({"files": rows})
+    for file in files:
+        say(f"Wrote {folder / file.name}, with {counted(file.pages, 'page')}")
+        if file.dropped:
+            note(f"Dropped {counted(file.dropped, 'less important page')} to fit. --budget sets the size.")
+    return None
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Only say which pages would change.")
+@options.workspace
+@options.as_json
+def consolidate(dry_run: bool, workspace: Path | None, as_json: bool) -> None:
+    """Rebuild the generated lists of pages in memory.md and index.md. What people wrote there stays."""
+    from lorehook.curation.consolidate import consolidate as rebuild
+
+    changed = rebuild(options.open_wiki(options.find_project(workspace), name_broken=True), dry_run=dry_run)
+    if as_json:
+        return print_json({"changed": changed})
+    for path in changed:
+        say(f"{'Would update' if dry_run else 'Updated'} {WIKI}/{path}")
+    if not changed:
+        say("Both lists are up to date.")
+    return None

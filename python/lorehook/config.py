@@ -1,0 +1,57 @@
+"""A project's settings, in `llm-wiki/lorehook.json`. Like all of a repository, they are untrusted."""
+
+from __future__ import annotations
+
+from lorehook._core import WIKI, LorehookError, from_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lorehook._core import Project
+
+FILE = f"{WIKI}/lorehook.json"
+KIT_FILE = f"{WIKI}/.kit-state.json"
+LANGUAGES = ("en", "ko")
+ENFORCEMENTS = ("limited", "soft", "off")
+
+
+class Config:
+    """A setting that cannot be read keeps its default, and `problems` says why."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.problems: list[str] = []
+        self._fields = self._read(FILE)
+        self.name = self._text("name")
+        self.precompact_enforcement = self._choice("precompactEnforcement", ENFORCEMENTS) or ENFORCEMENTS[0]
+        self._language = self._choice("preferredLanguage", LANGUAGES)
+        self.lists_documents = "documents" in self._fields
+        documents = self._fields.get("documents", [])
+        if not isinstance(documents, list) or not all(isinstance(path, str) for path in documents):
+            self.problems.append(f'{FILE}: "documents" must be a list of paths')
+            documents = []
+        self.documents: list[str] = documents
+
+    def preferred_language(self) -> str:
+        language = self._language or str(self._read(KIT_FILE).get("preferredLanguage")).lower()
+        return language if language in LANGUAGES else ""
+
+    def _read(self, path: str) -> dict[str, object]:
+        try:
+            fields = from_json((self._project.read(path) or "").strip() or "{}")
+        except LorehookError as error:
+            self.problems.append(f"{path} is ignored, since it is not strict JSON: {error}")
+            return {}
+        if not isinstance(fields, dict):
+            self.problems.append(f"{path} is ignored, since it does not hold a JSON object")
+            return {}
+        return fields
+
+    def _text(self, key: str) -> str:
+        return str(self._fields.get(key) or "").strip()
+
+    def _choice(self, key: str, known: tuple[str, ...]) -> str:
+        value = self._text(key).lower()
+        if value and value not in known:
+            self.problems.append(f'{FILE}: "{key}" must be one of: {", ".join(known)}')
+            return ""
+        return value

@@ -1,0 +1,117 @@
+"""The way from the queue to a page. Only a command that somebody runs leads here."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from lorehook._core import InvalidError
+from lorehook.memory import DAY, unreviewed
+from lorehook.memory.queue import PROPOSALS, Item
+from lorehook.memory.store import Store
+from lorehook.privacy import EMAIL_ADDRESS, HOME_PATH
+from lorehook.recall.reminder import MANY, SIGNALS
+from lorehook.wiki import Wiki, authoring
+from lorehook.wiki.authoring import Draft, Fields
+
+PAGE_TYPES = {"preference": "convention", "decision": "decision", "fix": "debugging", "procedure": "procedure"}
+LOW_SIGNAL_SECONDS = 14 * DAY
+# Reviewed items that stay out of the archive.
+RECENTLY_REVIEWED = 10
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a reviewer may change on the way."""
+
+    text: str | None = None
+    title: str | None = None
+    type: str | None = None
+    target: str | None = None
+    personal: bool = False
+
+
+@dataclass(frozen=True)
+class Aged:
+    skipped: int
+    archived: int
+
+
+def pending(store: Store) -> list[Item]:
+    """The strongest signal first, and then the oldest."""
+    items = Item.where(store, "state = 'pending' ORDER BY at")
+    return sorted(items, key=lambda item: SIGNALS.index(item.signal))
+
+
+def find(store: Store, number: int) -> Item:
+    item = Item.first(store, "id = ?", number)
+    if not item:
+        raise InvalidError(f"there is no item {number}. `lorehook review list` shows the queue.")
+    return item
+
+
+def draft(wiki: Wiki, item: Item, choices: Choices) -> Draft:
+    """Exactly what accepting would write."""
+    if item.state == "done":
+        raise InvalidError(f"item {item.id} is done already{f', in {item.target}' if item.target else ''}")
+    if item.kind == "contradiction":
+        raise InvalidError(
+            f"item {item.id} has no text to publish. Correct one of its pages and run "
+            f"`lorehook review done {item.id} --target PAGE`, or skip it."
+        )
+    text = choices.text if choices.text is not None else item.note if item.kind in PROPOSALS else item.text
+    if target := choices.target or (item.target if item.kind in PROPOSALS else None):
+        return authoring.draft_addition(wiki, target, text)
+    # A file that has gone since is no evidence.
+    evidence = [
+        ref for ref in item.evidence.splitlines() if not ref.startswith("file:") or wiki.project.locate(ref[5:])
+    ]
+    fields = Fields(
+        title=choices.title,
+        type=choices.type or PAGE_TYPES.get(item.kind, "concept"),
+        importance=(item.importance + 1) // 2,
+        evidence=() if choices.personal else evidence,
+        personal=choices.personal,
+    )
+    return authoring.draft_note(wiki, text, fields)
+
+
+def personal_details(text: str) -> list[str]:
+    """Not secrets, but maybe not for a shared repository either."""
+    found = (match[0] for pattern in (EMAIL_ADDRESS, HOME_PATH) for match in re.finditer(pattern, text))
+    return list(dict.fromkeys(found))
+
+
+def accept(wiki: Wiki, store: Store, item: Item, page: Draft) -> None:
+    # The store's lock comes first, so that no page is written where the item cannot be closed.
+    with store:
+        if find(store, item.id).state == "done":
+            raise InvalidError(f"item {item.id} has just been accepted elsewhere")
+        item.close(store, "done", target=page.path)
+        authoring.write(wiki, page)
+    wiki.consult(wiki.refresh)
+    unreviewed.current_index(store, "full")
+
+
+def close(store: Store, items: list[Item], *, target: str = "", note: str = "") -> None:
+    """As done, given the page that holds them, or else as skipped."""
+    with store:
+        for item in items:
+            if item.state == "done" and not target:
+                raise InvalidError(f"item {item.id} is done already. `lorehook forget PAGE` deletes a page.")
+            item.close(store, "done" if target else "skipped", target=target, note=note)
+    unreviewed.current_index(store, "full")
+
+
+def age(store: Store) -> Aged:
+    """Skip old low-signal items once the queue is long, and archive all but the latest reviewed ones."""
+    with store:
+        is_long = store.execute("SELECT count(*) FROM items WHERE state = 'pending'")[0][0] >= MANY
+        condition = "state = 'pending' AND signal = 'low' AND speaker = 'agent' AND at < ?"
+        old = Item.where(store, condition, time.time() - LOW_SIGNAL_SECONDS) if is_long else []
+        for item in old:
+            item.close(store, "skipped", note="low signal, and not reviewed in time")
+        older = (
+            "SELECT id FROM items WHERE state != 'pending' AND NOT archived ORDER BY reviewed DESC LIMIT -1 OFFSET ?"
+        )
+        archived = store.execute(f"UPDATE items SET archived = 1 WHERE id IN ({older}) RETURNING 1", RECENTLY_REVIEWED)
+    return Aged(len(old), len(archived))

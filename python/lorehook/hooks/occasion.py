@@ -1,0 +1,62 @@
+"""One event in a project that has opted in, with what its handler may need."""
+
+from __future__ import annotations
+
+from lorehook.hosts import conversation_id
+from lorehook.memory.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from lorehook._core import Project
+    from lorehook.hosts import Event
+    from lorehook.memory.conversation import Conversation
+    from lorehook.memory.session import Session
+    from lorehook.recall.packet import Packet
+    from lorehook.recall.wording import Wording
+
+    T = TypeVar("T")
+
+# No prompt waits for a Stop hook, and one that gives up loses the answer.
+STOP_LOCK_SECONDS = 6.0
+
+
+class Occasion:
+    def __init__(self, event: Event, project: Project, context_limit: int) -> None:
+        self.event = event
+        self.project = project
+        self._context_limit = context_limit
+        self.conversation = conversation_id(event.host, event.session) if event.session else ""
+        # Without a session id, conversations cannot be told apart. So no state is read or written.
+        self.store: Store | None = None
+        if self.conversation:
+            self.store = Store(project, STOP_LOCK_SECONDS) if event.kind == "stop" else Store(project)
+
+    def with_store(self, work: Callable[[Store], T]) -> T | None:
+        store = self.store
+        return store.attempt(lambda: work(store)) if store else None
+
+    def with_turns(self, work: Callable[[Conversation], T]) -> T | None:
+        """A subagent has no turns: its work belongs to its parent's."""
+        from lorehook.memory.conversation import Conversation
+
+        if self.event.subagent:
+            return None
+        return self.with_store(lambda store: work(Conversation(store, self.event.host, self.conversation)))
+
+    def session(self) -> Session:
+        from lorehook.memory.session import Session
+
+        return Session(self.store, self.conversation, self.event.subagent.id if self.event.subagent else "")
+
+    def wording(self, language: str = "") -> Wording:
+        from lorehook.recall.wording import Wording
+
+        return Wording(self.project, language, self.store, self.conversation)
+
+    def packet(self, language: str = "") -> Packet:
+        from lorehook.recall.packet import Packet
+
+        return Packet(self.project, self.event.cwd, self.session(), self.wording(language), self._context_limit)

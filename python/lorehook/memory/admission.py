@@ -1,0 +1,135 @@
+"""Decides what a turn's lore does to the queue: join it, repeat something, or end an earlier item."""
+
+from __future__ import annotations
+
+from lorehook._core import Pattern
+from lorehook.memory import unreviewed, words
+from lorehook.memory.intake import one_line
+from lorehook.memory.likeness import Gist, nearby_passages
+from lorehook.memory.queue import PROPOSALS, Item
+from lorehook.memory.session import Session
+from lorehook.wiki import Wiki
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lorehook.memory.journal import Turn
+    from lorehook.memory.spotting import Doubt
+    from lorehook.memory.spotting.lore import Lore
+    from lorehook.memory.store import Store
+    from lorehook.memory.work import Work
+
+COMPARED_ITEMS = 8
+MAX_TEXT_CHARS = 2000
+MAX_TOPIC_CHARS = 160
+MAX_EVIDENCE = 8
+# Of the words of "forget what I said about X", the share that an item must have.
+RETRACTED_SHARE = 0.6
+
+_NAMED_FILE = Pattern(r"[\w./-]*\w\.[a-z]\w{0,5}\b")
+
+
+class Verdict:
+    def __init__(self) -> None:
+        self.new: Item | None = None
+        self.is_new = False
+        self.changed: list[Item] = []
+
+    def apply(self, store: Store) -> None:
+        for item in self.changed:
+            item.save(store)
+        # A person may have reviewed what a checkpoint of this turn queued.
+        if self.new and not Item.first(store, "key = ? AND state != 'pending'", self.new.key):
+            self.new.save(store)
+            # The conversation that said it need not be told, until compaction.
+            if self.new.conversation:
+                Session(store, self.new.conversation).claim(self.new.digest, self.new.path)
+
+
+class Admission:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._wiki: Wiki | None = None
+
+    def weigh(self, turn: Turn, work: Work, lore: Lore | None, doubt: Doubt | None) -> Verdict:
+        verdict = Verdict()
+        if doubt:
+            self._retract(verdict, turn, doubt)
+        if lore and work.wrote_a_page:
+            verdict.is_new = True
+            for item in Item.where(self._store, "key = ? AND state = 'pending'", turn.key):
+                item.state, item.reviewed, item.note = "done", turn.at, "its turn wrote a page"
+                verdict.changed.append(item)
+        elif lore:
+            self.admit(verdict, self._item(turn, work, lore))
+        return verdict
+
+    def admit(self, verdict: Verdict, item: Item) -> None:
+        gist, is_agents = Gist(item.text), item.speaker == "agent"
+        others = [(other, Gist(other.text)) for other in self._similar(item.text) if other.key != item.key]
+        for other, theirs in others:
+            if is_agents and gist.echoes(theirs):
+                return
+            is_confirmed = (item.speaker, other.speaker) == ("agreed", "agent") and theirs.restates(gist)
+            if other.state == "pending" and not other.ended and (gist.restates(theirs) or is_confirmed):
+                if other.speaker == "agent":  # The user has now confirmed it.
+                    other.speaker, other.signal = "agreed", item.signal
+                    verdict.changed.append(other)
+                return
+        self._wiki = self._wiki or Wiki.for_hook(self._store.project)
+        if any((gist.echoes if is_agents else gist.restates)(said) for _, said in nearby_passages(self._wiki, gist)):
+            return
+        verdict.new, verdict.is_new = item, True
+        for other, theirs in others:
+            if other.state != "pending" or other.ended:
+                continue
+            # Imports come in any order. An agent never overrules the user.
+            (older, old), (newer, new) = sorted([(other, theirs), (item, gist)], key=lambda pair: pair[0].at)
+            if (newer.speaker != "agent" or older.speaker == "agent") and new.corrects(old):
+                older.ended = f"corrected later: {one_line(newer.text, MAX_TOPIC_CHARS)}"
+                verdict.changed += [other] * (older is other)
+
+    def publish(self) -> None:
+        """Index the queue now, so that the next prompt need not."""
+        unreviewed.current_index(self._store, "full")
+
+    def _item(self, turn: Turn, work: Work, lore: Lore) -> Item:
+        text, project = lore.text[:MAX_TEXT_CHARS], self._store.project
+        paths = (project.locate(path) for path in dict.fromkeys([*work.files, *_NAMED_FILE.all(text)]))
+        evidence = [f"file:{path}" for path in dict.fromkeys(paths) if path][:MAX_EVIDENCE]
+        evidence += [f"cmd:{command}" for command in work.checks if not command.endswith("…")]
+        topic = [one_line(turn.question, MAX_TOPIC_CHARS)] * (lore.speaker != "user")
+        return Item(
+            key=turn.key,
+            conversation=turn.conversation,
+            kind=lore.kind,
+            signal="recovered" if turn.ending == "recovered" else lore.signal,
+            speaker=lore.speaker,
+            importance=lore.importance,
+            branch=turn.branch,
+            at=turn.at,
+            text=text,
+            topic="\n".join(topic + ([work.overcome.error] if work.overcome else [])),
+            evidence="\n".join(evidence),
+        )
+
+    def _retract(self, verdict: Verdict, turn: Turn, doubt: Doubt) -> None:
+        pending = "state = 'pending' AND ended = '' AND at < ?1"
+        subject = Gist(doubt.subject).vocabulary if doubt.is_own else set()
+        items = [
+            item
+            for item in (self._similar(doubt.subject) if subject else [])
+            if item.state == "pending" and not item.ended and item.at < turn.at
+            if len(subject & Gist(item.text).vocabulary) >= RETRACTED_SHARE * len(subject)
+        ][:1]
+        if not items and not doubt.names_subject:
+            previous = "SELECT key FROM turns WHERE conversation = ?2 AND at < ?1 ORDER BY at DESC LIMIT 1"
+            items = Item.where(self._store, f"{pending} AND key = ({previous})", turn.at, turn.conversation)
+        for item in items:
+            if doubt.is_own or item.speaker == "agent":
+                item.ended = f"corrected later: {one_line(turn.question, MAX_TOPIC_CHARS)}"
+                verdict.changed.append(item)
+
+    def _similar(self, text: str) -> list[Item]:
+        rows = words.best_rows(self._store, "item_words", text, COMPARED_ITEMS)
+        items = (Item.first(self._store, f"id = ? AND kind NOT IN {PROPOSALS}", row) for row in rows)
+        return [item for item in items if item]

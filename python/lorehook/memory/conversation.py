@@ -1,0 +1,108 @@
+"""Opens and closes the turns of one conversation. An event that arrives twice changes nothing more."""
+
+from __future__ import annotations
+
+import time
+
+from lorehook._core import digest
+from lorehook.memory import FLOOR, ROUTINE, journal
+from lorehook.memory.intake import admit, admit_prompt, bounded
+from lorehook.memory.journal import MAX_QUESTION_CHARS, MAX_RESULT_CHARS, Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from lorehook.memory.store import Store
+
+IDLE_SECONDS = 600
+# A prompt should not wait for many. The rest are left to the next hooks.
+RECOVERED_AT_ONCE = 3
+
+
+def turn_key(conversation: str, turn_id: str) -> str:
+    """The same for a turn that hooks saw and for its transcript."""
+    return digest(f"{conversation} {turn_id}")
+
+
+class Conversation:
+    def __init__(self, store: Store, host: str, identity: str) -> None:
+        self._store = store
+        self._host = host
+        self._id = identity
+
+    def latest(self) -> Turn | None:
+        return next(iter(journal.latest(self._store, self._id, 1)), None)
+
+    def begin(self, turn_id: str, prompt: str, language: str) -> bool:
+        """Returns whether nothing has happened in this conversation before."""
+        question, private = admit_prompt(prompt, MAX_QUESTION_CHARS)
+        latest = self.latest()
+        key = turn_key(self._id, turn_id or f"{latest and latest.key} {question}")
+        is_repeat = latest and not latest.ending and latest.question == question
+        same = self._by_key(key) if turn_id else latest if is_repeat else None
+        if same and (same.ending != "stopped" or same.question == question):
+            # A host also delivers what the user types during a turn as a prompt of that turn.
+            if question not in same.question or private > same.private:
+                same.question = bounded(f"{same.question}\n\n{question}".strip(), MAX_QUESTION_CHARS)
+                same.private |= private
+                same.save(self._store)
+            return False
+        turn = self._new_turn(turn_key(key, question) if same else key, language or (latest.language if latest else ""))
+        turn.question, turn.private = question, private
+        turn.importance = ROUTINE if journal.has_subject(question) else FLOOR
+        if latest and not latest.ending and latest.key != turn.key:
+            latest.ending = "recovered"
+            self._settle(latest)
+        turn.save(self._store, replace=False)
+        return not latest or (latest.importance < ROUTINE and not self._has_substance())
+
+    def finish(self, turn_id: str, answer: str) -> None:
+        result, key = admit(answer, MAX_RESULT_CHARS), turn_key(self._id, turn_id or answer)
+        turn, named = self.latest(), self._by_key(key)
+        if turn and named and named.id != turn.id and named.ending and result and result in named.result:
+            return
+        # A host starts turns of its own, and another tool's Stop hook can make one go on.
+        if not turn or (turn.ending == "stopped" and turn.key != key and result not in turn.result):
+            turn = self._new_turn(turn_key(key, result) if named else key, turn.language if turn else "")
+        if result not in turn.result and not turn.private:
+            turn.result = bounded(f"{turn.result}\n\n{result}".strip(), MAX_RESULT_CHARS)
+        turn.ending = "stopped"
+        self._settle(turn)
+
+    def checkpoint(self) -> None:
+        """Queue what the open turn holds so far, and leave it open."""
+        turn = self.latest()
+        if turn and not turn.ending:
+            self._settle(turn)
+
+    def recover_others(self) -> None:
+        """Close the turns that other conversations have left idle."""
+        since = time.time() - IDLE_SECONDS
+        active = "SELECT 1 FROM steps WHERE steps.conversation = turns.conversation AND steps.at >= ?1"
+        idle = f"ending = '' AND at < ?1 AND conversation != ?2 AND NOT EXISTS ({active}) LIMIT ?3"
+        for turn in Turn.where(self._store, idle, since, self._id, RECOVERED_AT_ONCE):
+            turn.ending = "recovered"
+            self._settle(turn)
+
+    def _new_turn(self, key: str, language: str) -> Turn:
+        project = self._store.project
+        return Turn(
+            key=key,
+            conversation=self._id,
+            host=self._host,
+            place=journal.place_of(project),
+            branch=project.branch,
+            language=language,
+            at=time.time(),
+        )
+
+    def _by_key(self, key: str) -> Turn | None:
+        return Turn.first(self._store, "key = ?", key)
+
+    def _has_substance(self) -> bool:
+        sql = "SELECT 1 FROM turns WHERE conversation = ? AND ending != '' AND importance >= ? LIMIT 1"
+        return bool(self._store.execute(sql, self._id, ROUTINE))
+
+    def _settle(self, turn: Turn) -> None:
+        from lorehook.memory.capture import Capture
+
+        Capture(self._store).settle_live(turn)

@@ -1,0 +1,66 @@
+"""What text goes through before it is stored."""
+
+from __future__ import annotations
+
+from lorehook._core import Pattern, redact
+
+# Frames all that lorehook gives to an agent.
+INJECTED_TAG = "project-notes"
+GAP = " […] "
+
+_OFF_THE_RECORD = Pattern(
+    r"\b(?:do not|don.?t|no need to|not to|never) (?:record|remember|memori[sz]e|save|store|log|note|keep|write|put)"
+    r" (?:any of )?(?:this|that|it)(?: one| turn| message| conversation| part| bit)?"
+    r"(?: down| anywhere| for later| (?:in|to|as)(?: \w+)? (?:memory|notes?|wiki|rule|journal))?(?:,? please)? *(?:[-.,:;!—)\n]|$)",
+    r"\boff the record\b",
+    r"(?:이건|이거|이것|이 내용|이 얘기|이 대화)[^.\n]{0,20}(?:기록|기억|저장|메모)(?:은|는|도)? ?(?:하지 ?[마말]|안 ?해도|할 필요)",
+    r"(?:^|[.,] |\n)(?:기록|기억|메모)(?:은|는|도)? ?(?:하지|남기지) ?[마말]",
+)
+# One of these is in each of those. Looking for them first spares most prompts the pattern.
+_OFF_THE_RECORD_HINTS = ("n't", "n’t", "dont", "not ", "no need", "never", "record", "기록", "기억", "저장", "메모")
+
+
+def admit(text: str, limit: int) -> str:
+    """Without private spans, injected notes and secrets. It is cut last, or half a secret could get through."""
+    public = _without_spans(_without_spans(text, "private", to_the_end=True), INJECTED_TAG, to_the_end=False)
+    return bounded(redact(public).replace("\r\n", "\n").strip(), limit)
+
+
+def admit_prompt(prompt: str, limit: int) -> tuple[str, bool]:
+    """Also says whether the prompt was private, in whole or in part."""
+    text = admit(prompt, limit)
+    folded = text.lower()
+    if any(hint in folded for hint in _OFF_THE_RECORD_HINTS) and _OFF_THE_RECORD.is_in(text):
+        return "", True
+    return text, "<private>" in prompt.lower()
+
+
+def bounded(text: str, limit: int) -> str:
+    """The start and the end: a pasted log has its question at one of them."""
+    if len(text) <= limit:
+        return text
+    end = limit // 3
+    return text[: limit - end - len(GAP)] + GAP + text[-end:]
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else (line[:limit].rpartition(" ")[0] or line[: limit - 1]) + "…"
+
+
+def _without_spans(text: str, tag: str, *, to_the_end: bool) -> str:
+    """Spans may nest. `to_the_end` is how far one goes that is never closed."""
+    raw = text.encode(errors="replace")
+    opening, closing = f"<{tag}>".encode(), f"</{tag}>".encode()
+    first, *opened = raw.lower().split(opening)  # As bytes, folding the case keeps every offset.
+    kept, at, depth, start = [raw[: len(first)]], len(first), 0, 0
+    for piece in opened:
+        start = start if depth else at
+        at += len(opening) + len(piece)
+        *closed, rest = piece.split(closing, depth + 1)
+        depth += 1 - len(closed)
+        if not depth:
+            kept.append(raw[at - len(rest) : at])
+    if depth and not to_the_end:
+        kept.append(raw[start:])
+    return b"".join(kept).decode()

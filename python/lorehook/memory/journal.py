@@ -1,0 +1,64 @@
+"""The journal: one bounded, redacted row per turn."""
+
+from __future__ import annotations
+
+from lorehook._core import digest, telling_terms
+from lorehook.memory import ROUTINE
+from lorehook.memory.rows import Row
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from lorehook._core import Project
+    from lorehook.memory.store import Store
+
+MAX_QUESTION_CHARS = 4000
+MAX_RESULT_CHARS = 4000
+
+
+class Turn(Row):
+    table = "turns"
+
+    key: str
+    # Empty for an entry that a command made.
+    conversation: str = ""
+    host: str = ""
+    # Tells worktrees apart.
+    place: str = ""
+    branch: str = ""
+    language: str = ""
+    at: float
+    # Empty while the turn is open.
+    ending: Literal["", "stopped", "recovered", "imported", "stored"] = ""
+    importance: int = ROUTINE
+    # The prompt had a private part, which commands and the answer may repeat. So they are not kept.
+    private: int = False
+    question: str = ""
+    result: str = ""
+    # These three hold one entry a line.
+    work: str = ""
+    files: str = ""
+    checks: str = ""
+
+
+def has_subject(question: str) -> bool:
+    """Unlike "yes, go ahead"."""
+    return bool(telling_terms(question[:200]))
+
+
+def place_of(project: Project) -> str:
+    return digest(project.root)
+
+
+def latest(store: Store, conversation: str, count: int) -> list[Turn]:
+    """The newest first."""
+    return Turn.where(store, "conversation = ? ORDER BY at DESC LIMIT ?", conversation, count)
+
+
+def last_conversation(store: Store, other_than: str = "") -> str:
+    """The latest in which something happened. One in this worktree goes before those running in others."""
+    sql = """SELECT conversation, place FROM turns WHERE conversation NOT IN ('', ?) AND importance >= ?
+        ORDER BY at DESC LIMIT 100"""
+    rows, here = store.execute(sql, other_than, ROUTINE), place_of(store.project)
+    return str(max(rows, key=lambda row: row[1] == here)[0]) if rows else ""

@@ -1,0 +1,47 @@
+"""Rows of the store as typed objects."""
+
+from __future__ import annotations
+
+from lorehook._core import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar, Self, dataclass_transform
+
+    from lorehook.memory.store import Store, Value
+
+    @dataclass_transform(kw_only_default=True)
+    class _Fields: ...
+
+else:
+    _Fields = object
+
+
+class Row(_Fields):
+    """A subclass annotates its table's columns. One of them, `key`, is the same when an event arrives twice."""
+
+    table: ClassVar[str]
+    id: int = 0
+
+    def __init__(self, **fields: Value) -> None:
+        vars(self).update(fields)
+
+    @classmethod
+    def where(cls, store: Store, condition: str, *parameters: Value) -> list[Self]:
+        """Text is redacted again, by rules that may be newer than the row."""
+        columns = ["id", *cls.__annotations__]
+        rows = store.execute(f"SELECT {', '.join(columns)} FROM {cls.table} WHERE {condition}", *parameters)
+        shown = ([redact(value) if isinstance(value, str) else value for value in row] for row in rows)
+        return [cls(**dict(zip(columns, row, strict=True))) for row in shown]
+
+    @classmethod
+    def first(cls, store: Store, condition: str, *parameters: Value) -> Self | None:
+        return next(iter(cls.where(store, f"{condition} LIMIT 1", *parameters)), None)
+
+    def save(self, store: Store, *, replace: bool = True) -> None:
+        """A row with the same key keeps its id and, unless `replace` is set, all else too."""
+        columns = type(self).__annotations__
+        changes = ", ".join(f"{name} = excluded.{name}" for name in (columns if replace else ["key"]))
+        values = f"({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        sql = f"INSERT INTO {self.table} {values} ON CONFLICT (key) DO UPDATE SET {changes} RETURNING id"
+        self.id = store.execute(sql, *(getattr(self, name) for name in columns))[0][0]

@@ -1,0 +1,62 @@
+"""The store's tables. `Turn`, `Step`, `Item` and `Loop` say what their columns mean.
+
+Opening the store imports this only when there is something to migrate.
+"""
+
+from __future__ import annotations
+
+import time
+
+from lorehook._core import Database, UnavailableError
+
+_WORDS = "USING fts5(words, content='', contentless_delete=1, tokenize=\"ascii tokenchars './'\")"
+
+# The statements that lead to each version, which is their position here counted from 1.
+MIGRATIONS = (
+    (
+        "CREATE TABLE facts (name TEXT PRIMARY KEY, value INT) WITHOUT ROWID",
+        """CREATE TABLE shown (session TEXT, note TEXT, path TEXT, dropped INT, at REAL,
+            PRIMARY KEY (session, note)) WITHOUT ROWID""",
+        "CREATE TABLE tasks (conversation TEXT, role TEXT, task TEXT, at REAL)",
+        """CREATE TABLE turns (id INTEGER PRIMARY KEY, key TEXT UNIQUE, conversation TEXT, host TEXT, place TEXT,
+            branch TEXT, language TEXT, at REAL, ending TEXT, importance INT, private INT,
+            question TEXT, result TEXT, work TEXT, files TEXT, checks TEXT)""",
+        "CREATE INDEX turns_by_conversation ON turns (conversation, at)",
+        "CREATE INDEX turns_by_time ON turns (at)",
+        "CREATE INDEX open_turns ON turns (at) WHERE ending = ''",
+        """CREATE TABLE steps (conversation TEXT, call TEXT, turn INT, at REAL, kind TEXT, text TEXT, error TEXT,
+            PRIMARY KEY (conversation, call)) WITHOUT ROWID""",
+        """CREATE TABLE items (id INTEGER PRIMARY KEY, key TEXT UNIQUE, conversation TEXT, state TEXT, kind TEXT,
+            signal TEXT, speaker TEXT, importance INT, strength INT, branch TEXT, at REAL, text TEXT, topic TEXT,
+            evidence TEXT, ended TEXT, reviewed REAL, archived INT, target TEXT, note TEXT)""",
+        "CREATE INDEX items_by_signal ON items (state, signal, at)",
+        "CREATE INDEX core_items ON items (importance, at) WHERE importance >= 7",
+        """CREATE TABLE loops (id INTEGER PRIMARY KEY, key TEXT UNIQUE, conversation TEXT, state TEXT, speaker TEXT,
+            at REAL, text TEXT)""",
+        "CREATE INDEX open_loops ON loops (speaker, at) WHERE state = 'open'",
+        f"CREATE VIRTUAL TABLE turn_words {_WORDS}",
+        f"CREATE VIRTUAL TABLE item_words {_WORDS}",
+    ),
+)
+
+
+def migrate(database: Database, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            # Only a file with no table yet takes this. Without it, pruning would free no disk space.
+            database.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            database.execute("PRAGMA journal_mode = WAL")
+            break
+        except UnavailableError:  # SQLite does not wait for this lock by itself.
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
+    database.execute("BEGIN IMMEDIATE")
+    # Asked again under the lock, since another hook may have been first.
+    version = database.execute("PRAGMA user_version")[0][0]
+    for number, statements in enumerate(MIGRATIONS[version:], version + 1):
+        for statement in statements:
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {number}")
+    database.execute("COMMIT")

@@ -1,0 +1,139 @@
+"""How agents report what lasts. They explain everything, so their cues need the turn's work behind them."""
+
+from lorehook.memory.spotting.cue import Cue
+
+CAUSE = Cue(
+    2,
+    [
+        r"root cause|the (?:real |actual |underlying )?(?:cause|culprit|problem|issue|bug|reason) (?:was|is)|caused by",
+        r"turn(?:s|ed) out|^(?:cause|resolution|diagnosis) ?[:：-]",
+    ],
+    [r"원인(?:은|이|:|：| -)|알고 보니|문제는|^해결 ?[:：-]"],
+    "fix",
+)
+
+LABELLED = Cue(3, [r"^(?:decision|decided|policy|procedure) ?[:：-]"], [r"^(?:결정|정책|절차) ?[:：-]"], "decision")
+
+# Steps that somebody can follow again, as opposed to a plan.
+HOW_TO = Cue(
+    1.5,
+    [
+        r"(?:sequence|steps|procedure|order|recipe) (?:that )?(?:works?|worked|is|are|to|for)|^to \w+ [^.]*:|here'?s (?:how|what works)",
+        r"got it (?:working|running)|it worked|^start (?:with|by)|^finish (?:with|by)|in this order",
+    ],
+    [r"순서(?:는|로|대로)|절차|방법(?:은|입니다)"],
+    "procedure",
+)
+SEQUENCE = Cue(0, [r"^(?:first|start|then|next|after|finally|finish)"], [r"^(?:먼저|그 ?다음|그 ?뒤|마지막)"])
+
+CUES = (
+    LABELLED,
+    HOW_TO,
+    Cue(
+        2,
+        [
+            r"(?:i|we)(?:'ve| have)? (?:went with|gone with|chose|chosen|picked|opted|decided on|decided against)|^(?:went|going) with",
+            r"we'?ll (?:use|go with|keep|stay)|(?:i'?m|we'?re) (?:keeping|going with|staying)|^chose|^picked|^opted",
+            r"settled on|standardi[sz](?:ing|ed?) on|(?:was|were|i) (?:rejected|ruled out)|i (?:didn'?t|did not) (?:add|use|go)",
+        ],
+        [r"(?:로|을|를) (?:정했|택했|선택했|결정했|채택했|갔습니다)|기로 (?:했|정했|결정)"],
+        "decision",
+    ),
+    CAUSE,
+    # A dead end, which the next agent would walk into as well.
+    Cue(
+        2,
+        [
+            r"(?:that|it|this|approach|idea|option|upgrade) (?:doesn'?t|didn'?t|won'?t|does not|did not|can'?t) (?:work|help|pan out)",
+            r"(?:n'?t|not) (?:viable|feasible|workable|an option|worth)|dead end|no.go|made (?:things|it) (?:worse|slower)",
+            r"(?:approach|attempt|experiment|prototype) (?:failed|fell)|gave (?:it |that )?up|first tried|abandoned|backfired|no luck",
+        ],
+        [r"시도해 ?봤|해 ?봤(?:지만|는데|으나)|효과가 없|불가능|포기|오히려|쓸 수 없"],
+        "decision",
+    ),
+    Cue(
+        1,
+        [
+            r"(?:i|so i|and)(?:'ve| have)? (?:reverted|rolled (?:it )?back|restored|backed (?:it |that )?out|dropped it|undid|tried)|removed the prototype"
+        ],
+        [r"되돌렸|롤백했|원복"],
+    ),
+    # A reason.
+    Cue(
+        0.5,
+        [
+            r"because|since|\w, as (?:it|they|the)|so (?:that|it|they|the|a|an|any|every|\w+s)|otherwise|which (?:means|is why)|would"
+        ],
+        [r"때문|라서|[아어해려여돼]서 |므로|탓"],
+    ),
+    # One thing and not another.
+    Cue(
+        0.5,
+        [r"rather than|instead of|(?:_|\w+) over (?:_|\w+)|while|whereas|even though|(?:\w, |and )not \w+|but"],
+        [r"대신|말고|반면|는데|지만|보다"],
+    ),
+    # A trap that is still there.
+    Cue(
+        1,
+        [
+            r"silently|(?:hit|have|need|needs) the same|will (?:still|also|bring|break|fail)|note that|keep in mind|beware",
+            r"(?:any|anything|anyone|every) (?:\S+ ){0,8}(?:must|has to|needs?|will|can)|(?:has|have) to be|must|undocumented|by default",
+            r"should stay|for (?:later|future|other) \w+|belongs? in|(?:n'?t|not) (?:real|what it|obvious)|as configured",
+            r"only (?:works?|when|on|in|if|under)|in future|going forward|from now on|gotcha",
+        ],
+        [r"조용히|같은 (?:처리|문제)|야 합니다|적용되지 않|주의|기본값|때만|앞으로"],
+    ),
+    # Its surroundings, not the code at hand.
+    Cue(
+        0.5,
+        [r"(?:on|in) (?:ci|staging|prod|production|macos|windows|linux|docker)|locally|our|vendor|upstream|runners?"],
+        [r"로컬|운영|우리|스테이징|staging|CI"],
+    ),
+)
+
+# A slip, which teaches nothing once it is fixed.
+SLIP = Cue(
+    0,
+    [
+        r"on line \d+|typos?|misspel\w+|spelling|(?:missing|unused|stray|extra|trailing|closing|forgot\w*) (?:\S+ ){0,3}(?:import|comma|brace|bracket|paren\w*|semicolon|quote|variable|await|argument|whitespace)s?",
+        r"(?:wasn'?t|not|never) imported|syntax error|indentation|my (?:own |last |earlier |previous |new |first )?(?:edit|change|mistake|slip|test|spec|code|draft|attempt|version)",
+        r"i (?:had|hadn'?t|forgot|missed|left)|i'd|because i|first (?:run|attempt)|at first|off.by.one|(?:old|outdated|stale) (?:\w+ )?(?:name|label|text|snapshot|assertion|wording|copy)",
+        r"your (?:last |latest )?(?:refactor|edit|change|commit)|swapped|put it back|still (?:expected|asserted|had|used|referenced|imported)|merge conflict|copy.paste|formatting",
+    ],
+    [
+        r"오타|import(?:가|를| 누락)|임포트|쉼표|괄호|세미콜론|들여쓰기|문법 오류|제 실수|제가|처음(?:에는|엔)? 실패|스냅샷|기대값"
+    ],
+)
+
+# A report of what was just done.
+REPORT = Cue(
+    0,
+    [
+        r"^(?:i(?:'ve)? )?(?:also )?(?:added|updated|renamed|moved|removed|deleted|created|ran|done|fixed|finished|committed|pushed)",
+        r"^(?:\S+ ){0,6}(?:pass|passes|passed|passing|green|clean)",
+        r"^(?:let me know|want me|shall i|should i|would you|sorry|yes\.|no\.)",
+    ],
+    [r"^.{0,25}통과|(?:추가|삭제|변경|완료)했습니다\.$|할까요"],
+)
+
+# A numbered line that tells what was done, or what some code does.
+NARRATION = Cue(0, [r"^(?:i|it|if|otherwise|_ \w+s|\w+ed)"], [r"[했었았렸]습니다|함\.?$"])
+
+# In the prompt: something is wrong, and the user does not know why.
+SYMPTOM = Cue(
+    0,
+    [
+        r"why|fail\w*|flaky|broke\w*|crash\w*|hangs?|wrong|won'?t|errors?|going on|figure|investigate|debug|randomly|intermittent\w*|times? out"
+    ],
+    [r"왜|실패|에러|오류|깨[지짐져]|안 ?[돼되됨]|사라|가끔|이상"],
+)
+# In the prompt: the faults that it names are ones to handle.
+ORDERS_FEATURE = Cue(0, [r"^(?:add|build|create|implement|write|make)|should"], [r"추가해|만들어|구현해"])
+# In the prompt: the choice is the agent's.
+DELEGATES = Cue(
+    1,
+    [
+        r"your call|(?:pick|choose|decide) (?:one|a|an|what\w*|which\w*|and)|(?:how|which \w+) should we|think (?:is )?best|do we need"
+    ],
+    [r"알아서|정해(?:서|줘| 주)|골라"],
+)

@@ -1,0 +1,1 @@
+"""What lorehook writes for people and other tools to read."""
