@@ -80,3 +80,10 @@ def recall(session: nox.Session) -> None:
     """How often the right note is shown, and a needless one. Arguments after -- go to bench/precision.py."""
     install_wheel(session)
     session.run("python", "bench/precision.py", *session.posargs)
+
+
+@nox.session(default=False)
+def capture(session: nox.Session) -> None:
+    """How well lasting knowledge is spotted. Arguments after -- go to bench/capture.py."""
+    install_wheel(session)
+    session.run("python", "bench/capture.py", *session.posargs)

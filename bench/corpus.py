@@ -5,9 +5,11 @@ import json
 import lzma
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 SETS = Path(__file__).parent / "sets"
-Row = dict[str, str]
+TURNS = Path(__file__).parent / "turns"
+Row = dict[str, Any]
 
 
 def read_rows(file: Path) -> list[Row]:

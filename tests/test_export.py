@@ -58,7 +58,8 @@ def test_nothing_private_local_or_secret_leaves(world, visibility):
     world.page("hr/zebra-pay", "Zebra plan.", title="Zebra salaries", aliases=["Zebra money"], visibility=visibility)
     world.write("wiki/zebra-broken.md", b"---\nvisibility: private\na: b: c\n---\n")
     links = (
-        "[[Zebra salaries]] [[zebra money|Zebra]] [[hr/zebra-pay#top]] [Zebra](hr/zebra-pay.md 'Zebra') [[zebra-broken]] "
+        "[[Zebra salaries]] [[zebra money|Zebra]] [[hr/zebra-pay#top]] "
+        "[Zebra](hr/zebra-pay.md 'Zebra') [[zebra-broken]] "
         "[Zebra\nsalaries](<./hr/zebra-pay.md>) [Zebra][z] `[[zebra-pay]]` <!-- llm-wiki/wiki/hr/zebra-pay.md --> "
         '<a href="hr/zebra-pay.md">Zebra</a> [[kiosk]]\n\n[z]: hr/zebra-pay.md\n\n'
         "<!-- llm-wiki-kit:memory-start -->\n- Zebra salaries\n<!-- llm-wiki-kit:memory-end -->\n"
@@ -101,7 +102,8 @@ def test_export_import_and_export_gives_the_same_pages(world):
     world.page("memory", "## Current Focus\n- Billing", type="context", memory_type="semantic", importance=5)
     world.page("secret", "Plan.", visibility="private")
     world.page("한글/plain", f"---\n\nAfter a rule. [[secret]] {fake_token()}")
-    odd = "\ufeff---\r\nTitle: no\r\nImportance: 4\r\nversion: 1.10\r\nempty:\r\nnote: |\r\n  a\r\n  b\r\nx: {y: [1, {z: ~}]}\r\n---\r\nBody"
+    odd = "\ufeff---\r\nTitle: no\r\nImportance: 4\r\nversion: 1.10\r\nempty:\r\n"
+    odd += "note: |\r\n  a\r\n  b\r\nx: {y: [1, {z: ~}]}\r\n---\r\nBody"
     world.write("procedures/odd.MD", odd.encode())
     first = exported(world)
     other = World(world.base / "elsewhere")

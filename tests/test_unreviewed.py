@@ -82,6 +82,7 @@ def test_a_review_ends_it(world, action, is_page):
     [
         (NODE, "Remember this: the kiosk build needs Node 20.", "Node 18.", NODE_PROMPT),
         (NODE, "Actually, the kiosk build needs Node 20 now, not 18.", "Node 18.", NODE_PROMPT),
+        (NODE, "the kiosk build is on Node 20 now", "Node 18.", NODE_PROMPT),
         (NODE, "Correction: the kiosk build runs on Bun.", "Node 18.", NODE_PROMPT),
         (NODE, "Forget what I said about the kiosk build.", "Node 18.", NODE_PROMPT),
         (
@@ -126,6 +127,7 @@ def test_a_later_correction_ends_it(world, old, new, gone, prompt):
         ("Remember this: the kiosk build needs 4 GB of memory.", "Noted."),
         ("Remember this: the kiosk build now also needs Python.", "Noted."),
         ("no, that's wrong", "Sorry."),
+        ("no, the kiosk build is still failing", "Sorry."),
         ("which Node?", "Decision: the kiosk build needs Node 20."),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 from agents import claude, codex
 
 from lorehook.hosts.launcher import FOLDER
-from world import JOBS, JOBS_PROMPT
+from world import JOBS, JOBS_PROMPT, NODE, NODE_PROMPT
 
 pytestmark = pytest.mark.real_hosts
 each_agent = pytest.mark.parametrize("agent", [codex, claude])
@@ -83,12 +83,81 @@ def test_remember_and_search_work_in_the_codex_sandbox(project):
     assert fact in codex(project, "why does the quokkaboard dashboard not load?").requests[-1]
 
 
-def test_the_orientation_returns_after_codex_compacts(project):
+def test_what_is_said_in_codex_reaches_claude_and_survives_compaction(project):
+    for host in ("codex", "claude"):
+        project.ok("install", host)
+    codex(project, f"Remember this: {NODE}")
+    assert claude(project, NODE_PROMPT).requests[-1].count(NODE) == 1
+    claude(project, "/compact", options=["-c"])
+    after = claude(project, "yes", options=["-c"]).requests[-1]
+    assert after.count(NODE) == 1
+    assert f"Goal: {NODE_PROMPT}" in after
+    assert NODE not in claude(project, "make the logo smaller").requests[-1]
+    assert [item["text"] for item in project.items()] == [NODE]
+    assert project.log() == ""
+
+
+def test_goal_notes_and_orientation_return_after_codex_compacts(project):
     project.ok("install", "codex")
+    after = codex(project, JOBS_PROMPT, compact=True).requests[-1]
+    assert after.count(JOBS) == after.count(STANDING) == after.count(f"Goal: {JOBS_PROMPT}") == 1
+    assert [turn["state"] for turn in project.turns()] == ["stopped"]
+
+
+def test_codex_compacts_and_goes_on_when_the_checkpoint_fails(project):
+    project.ok("install", "codex")
+    project.sql("CREATE TRIGGER full BEFORE UPDATE ON turns BEGIN SELECT raise(FAIL, 'no room'); END")
     conversation = codex(project, JOBS_PROMPT, compact=True)
-    assert JOBS in conversation.requests[0]
-    assert JOBS not in conversation.requests[-1]
-    assert conversation.requests[-1].count(STANDING) == 1
+    assert ("PreCompact", "Completed") in hook_outcomes(codex, conversation)
+    assert f"could not be stored, so it is repeated here:\\nGoal: {JOBS_PROMPT}" in conversation.requests[-1]
+
+
+def test_codex_continues_what_claude_did(project):
+    for host in ("codex", "claude"):
+        project.ok("install", host)
+    write = ("Write", {"file_path": str(project.root / "stream.py"), "content": "pass\n"})
+    claude(project, "stream the export", write, options=["--allowedTools", "Write"])
+    assert (
+        "Goal: stream the export\\nResult: Finished.\\nChanged files: stream.py"
+        in codex(project, "continue").requests[-1]
+    )
+
+
+@each_agent
+@pytest.mark.parametrize("hooked", [False, True], ids=["unseen", "seen by hooks"])
+def test_a_real_transcript_gives_the_turn_that_hooks_would(project, agent, hooked):
+    if hooked:
+        project.ok("install", agent.__name__)
+    commands = ["echo 'error: no'; exit 3", "true --check"]
+    agent(
+        project,
+        f"Remember this: {NODE}",
+        *(commands if agent is codex else [("Bash", {"command": it}) for it in commands]),
+    )
+    assert project.json("import")["turns"] == (not hooked)
+    [turn] = project.turns()
+    assert (turn["question"], turn["result"], turn["verification"]) == (
+        f"Remember this: {NODE}",
+        "Finished.",
+        commands[1:],
+    )
+    assert turn["work"][0].startswith(f"{commands[0]} (failed")
+    assert [item["text"] for item in project.items()] == [NODE]
+
+
+def test_the_codex_sandbox_can_read_the_journal_and_is_told_why_it_cannot_write(project):
+    project.turn(f"Remember this: {NODE}")
+    project.ok("dream")  # It leaves the write-ahead log empty.
+    commands = [
+        "lorehook search kiosk",
+        f"lorehook context {NODE_PROMPT}",
+        "lorehook review list",
+        "lorehook review accept 1",
+    ]
+    requests = codex(project, "look around", *commands).requests
+    assert [request.count(NODE) for request in requests[:4]] == [0, 1, 2, 3]
+    assert "Run this outside the sandbox" in requests[4]
+    assert not list(project.wiki.rglob("*kiosk*"))
 
 
 def test_claude_repeats_a_note_only_after_compaction(project):

@@ -1,4 +1,7 @@
-"""Commands that bring knowledge in, hand it on and list it. Each imports its own machinery, to keep the others quick."""
+"""Commands that bring knowledge in, hand it on and list it.
+
+Each imports its own machinery, to keep other commands quick.
+"""
 
 from pathlib import Path
 
@@ -55,9 +58,7 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
     if as_json:
         return print_json({**vars(report), "skipped": dict(report.skipped)})
     if found or names:
-        say(
-            f"Read {counted(report.transcripts, 'new or longer transcript')}, and added {counted(report.turns, 'turn')}."
-        )
+        say(f"Read {counted(report.transcripts, 'changed transcript')}, and added {counted(report.turns, 'turn')}.")
     if report.queued:
         say(f"Queued {counted(report.queued, 'item')} for `lorehook review`.")
     if report.documents:

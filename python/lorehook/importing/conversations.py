@@ -97,7 +97,8 @@ def _add(
     )
     # A fork copies its parent's rows with their times, and hooks may have seen a turn under another id.
     copied = "at = ?2 OR (conversation = ?3 AND ending != 'imported')"
-    same = f"key = ?1 OR (at BETWEEN ?2 - {SAME_MOMENT_SECONDS} AND ?2 + {SAME_MOMENT_SECONDS} AND question = ?4 AND ({copied}))"
+    near = f"at BETWEEN ?2 - {SAME_MOMENT_SECONDS} AND ?2 + {SAME_MOMENT_SECONDS}"
+    same = f"key = ?1 OR ({near} AND question = ?4 AND ({copied}))"
     known = Turn.first(store, same, turn.key, turn.at, conversation, question)
     if known and not (may_have_grown and known.key == turn.key and known.ending == "imported"):
         report.skipped["turns that the journal has already"] += 1

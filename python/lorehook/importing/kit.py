@@ -1,4 +1,4 @@
-"""Carries over the Q&A checkpoints and the pending items of a wiki that llm-wiki-kit kept. Its files stay as they are."""
+"""Carries over the Q&A checkpoints and the pending items of llm-wiki-kit. Its files stay as they are."""
 
 import datetime
 import json

@@ -54,6 +54,10 @@ class Admission:
         verdict = Verdict()
         if doubt:
             self._retract(verdict, turn, doubt)
+        if lore and lore.only_if_it_corrects:
+            gist = Gist(lore.text)
+            live = (item for item in self._similar(lore.text) if item.state == "pending" and not item.ended)
+            lore = lore if any(item.key == turn.key or gist.revises(Gist(item.text)) for item in live) else None
         if lore and work.wrote_a_page:
             verdict.is_new = True
             for item in Item.where(self._store, "key = ? AND state = 'pending'", turn.key):

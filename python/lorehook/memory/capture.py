@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import time
 
-from lorehook.memory import FLOOR, ROUTINE, loops, spotting, steps, words
+from lorehook.memory import FLOOR, ROUTINE, loops, queue, spotting, steps, words
 from lorehook.memory.intake import one_line
 from lorehook.memory.journal import Turn, has_subject
 from lorehook.memory.loops import Loop
-from lorehook.memory.spotting import sentences, unfinished
+from lorehook.memory.spotting import by_user, sentences, unfinished
 from lorehook.memory.work import Work
 
 TYPE_CHECKING = False
@@ -30,6 +30,7 @@ class Capture:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._admission: Admission | None = None
+        self._has_changed_queue = False
 
     def settle_live(self, turn: Turn) -> None:
         """For a turn that hooks are following, whose steps wait in the store."""
@@ -38,8 +39,8 @@ class Capture:
         if not (turn.question or turn.result or done or turn.id):
             return
         self.settle(turn, Work(done), claims_steps_until=now)
-        if self._admission:
-            self._admission.publish()
+        if self._has_changed_queue:
+            self.admission().publish()
         if turn.id % TIDY_EVERY == 0:
             from lorehook.memory import retention
 
@@ -49,6 +50,7 @@ class Capture:
         store = self._store
         prompt, answer = sentences.split(turn.question), sentences.split(turn.result)
         lore = spotting.spot(prompt, answer, work, lambda: self._earlier_answer(turn))
+        lore = lore or (by_user.revision(prompt) if store.fact(queue.VERSION) else None)
         doubt = spotting.doubt(prompt)
         # Before the transaction, which other hooks would wait for.
         verdict = self.admission().weigh(turn, work, lore, doubt) if lore or doubt else None
@@ -63,6 +65,7 @@ class Capture:
                 steps.claim(store, turn.conversation, turn.id, claims_steps_until)
             if verdict:
                 verdict.apply(store)
+                self._has_changed_queue |= bool(verdict.new or verdict.changed)
             if work.files:
                 left = "\n".join(unfinished_work["agent"])
                 loops.close_finished(store, turn.result, left, turn.at)

@@ -11,9 +11,11 @@ GAP = " […] "
 _OFF_THE_RECORD = Pattern(
     r"\b(?:do not|don.?t|no need to|not to|never) (?:record|remember|memori[sz]e|save|store|log|note|keep|write|put)"
     r" (?:any of )?(?:this|that|it)(?: one| turn| message| conversation| part| bit)?"
-    r"(?: down| anywhere| for later| (?:in|to|as)(?: \w+)? (?:memory|notes?|wiki|rule|journal))?(?:,? please)? *(?:[-.,:;!—)\n]|$)",
+    r"(?: down| anywhere| for later| (?:in|to|as)(?: \w+)? (?:memory|notes?|wiki|rule|journal))?(?:,? please)? *"
+    r"(?:[-.,:;!—)\n]|$)",
     r"\boff the record\b",
-    r"(?:이건|이거|이것|이 내용|이 얘기|이 대화)[^.\n]{0,20}(?:기록|기억|저장|메모)(?:은|는|도)? ?(?:하지 ?[마말]|안 ?해도|할 필요)",
+    r"(?:이건|이거|이것|이 내용|이 얘기|이 대화)[^.\n]{0,20}(?:기록|기억|저장|메모)(?:은|는|도)? ?(?:하지 ?[마말]"
+    r"|안 ?해도|할 필요)",
     r"(?:^|[.,] |\n)(?:기록|기억|메모)(?:은|는|도)? ?(?:하지|남기지) ?[마말]",
 )
 # One of these is in each of those. Looking for them first spares most prompts the pattern.

@@ -21,7 +21,9 @@ _CORRECTS = Pattern(
     r"\b(?:changed (?:my|our) minds?|after all)\b",
     r"정정|^아니|취소|잘못",
 )
-_CHANGES = Pattern(r"\b(?:now \w+s|now(?:[,.]|$)|instead|switch(?:ed|ing)|moved|changed to|replaced)", r"이제|바뀌|바꿨|변경됐")
+_CHANGES = Pattern(
+    r"\b(?:now \w+s|now(?:[,.]|$)|instead|switch(?:ed|ing)|moved|changed to|replaced)", r"이제|바뀌|바꿨|변경됐"
+)
 _ADDS = Pattern(r"\b(?:also|as well|too[.!]|in addition)", r"추가로|게다가")
 _REJECTED = Pattern(
     r"\b(?:not|instead of|rather than|no longer(?: uses?| needs?)?|(?:away|moved|moving|switch\w+) (?:from|off)"
@@ -65,20 +67,26 @@ class Gist:
         differing = [at for at, term in enumerate(other.terms) if term in gone]
         return 2 * differing[0] >= len(other.terms) - 1 and differing[0] >= 2
 
+    def revises(self, other: Gist) -> bool:
+        """Mostly the same words, and a sign that something has changed."""
+        is_close = len(self._overturned_part(other)) > CORRECTED_SHARE * max(
+            map(len, (self.vocabulary, other.vocabulary))
+        )
+        return self.contradicts(other) or (is_close and (_CHANGES.is_in(self.text) or _CORRECTS.is_in(self.text)))
+
     def corrects(self, other: Gist) -> bool:
-        if self.contradicts(other):
-            return True
-        shared = self.vocabulary & other.vocabulary
-        if len(shared) < 2 or self.restates(other):
-            return False
+        """For a statement that is known to be lasting, which needs less in common than `revises` asks."""
+        shared = self._overturned_part(other)
         if (self._rejected() & shared) - other._rejected():
             return len(shared) >= CORRECTED_SHARE / 2 * len(other.vocabulary)
-        # What it overturns must be missing from it, or it only adds to the other.
-        if _ADDS.is_in(self.text) or (shared == other.vocabulary and self.is_negative == other.is_negative):
-            return False
-        fewer, more = sorted([len(self.vocabulary), len(other.vocabulary)])
-        is_announced = len(shared) >= CORRECTED_SHARE * fewer and _CORRECTS.is_in(self.text)
-        return is_announced or (len(shared) > CORRECTED_SHARE * more and _CHANGES.is_in(self.text))
+        is_close = len(shared) >= max(CORRECTED_SHARE * min(map(len, (self.vocabulary, other.vocabulary))), 1)
+        return self.revises(other) or (is_close and _CORRECTS.is_in(self.text))
+
+    def _overturned_part(self, other: Gist) -> set[str]:
+        """The shared terms, or none if this can only be repeating the other or adding to it."""
+        shared = self.vocabulary & other.vocabulary
+        only_adds = _ADDS.is_in(self.text) or (shared == other.vocabulary and self.is_negative == other.is_negative)
+        return set() if len(shared) < 2 or only_adds or self.restates(other) else shared
 
     def _rejected(self) -> set[str]:
         objects = (_REJECTING.replace(phrase, "") for phrase in _REJECTED.all(self.text))

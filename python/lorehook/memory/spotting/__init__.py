@@ -22,7 +22,8 @@ BRIEF_ANSWER_TERMS = 8
 
 _SUBJECT = Pattern(r"\b(?:about|regarding) |[^ ]+ (?:관련|얘기|에 대해)")
 _DOUBT_WORDS = Pattern(
-    r"\b(?:scratch|forget|ignore|disregard|wrong|rule|earlier|longer|true|applies|holds)\b|(?:아까|취소|잊어|말한|무시)\S*"
+    r"\b(?:scratch|forget|ignore|disregard|wrong|rule|earlier|longer|true|applies|holds)\b",
+    r"(?:아까|취소|잊어|말한|무시)\S*",
 )
 
 

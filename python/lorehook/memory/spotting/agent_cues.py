@@ -18,8 +18,9 @@ LABELLED = Cue(3, [r"^(?:decision|decided|policy|procedure) ?[:：-]"], [r"^(?:�
 HOW_TO = Cue(
     1.5,
     [
-        r"(?:sequence|steps|procedure|order|recipe) (?:that )?(?:works?|worked|is|are|to|for)|^to \w+ [^.]*:|here'?s (?:how|what works)",
-        r"got it (?:working|running)|it worked|^start (?:with|by)|^finish (?:with|by)|in this order",
+        r"(?:sequence|steps|procedure|order|recipe) (?:that )?(?:works?|worked|is|are|to|for)|^to \w+ [^.]*:",
+        r"here'?s (?:how|what works)",
+        r"sequence works|got it (?:working|running)|it worked|^start (?:with|by)|^finish (?:with|by)|in this order",
     ],
     [r"순서(?:는|로|대로)|절차|방법(?:은|입니다)"],
     "procedure",
@@ -32,9 +33,11 @@ CUES = (
     Cue(
         2,
         [
-            r"(?:i|we)(?:'ve| have)? (?:went with|gone with|chose|chosen|picked|opted|decided on|decided against)|^(?:went|going) with",
+            r"(?:i|we)(?:'ve| have)? (?:went with|gone with|chose|chosen|picked|opted|decided on|decided against)",
+            r"^(?:went|going) with",
             r"we'?ll (?:use|go with|keep|stay)|(?:i'?m|we'?re) (?:keeping|going with|staying)|^chose|^picked|^opted",
-            r"settled on|standardi[sz](?:ing|ed?) on|(?:was|were|i) (?:rejected|ruled out)|i (?:didn'?t|did not) (?:add|use|go)",
+            r"settled on|standardi[sz](?:ing|ed?) on|(?:was|were|i) (?:rejected|ruled out)",
+            r"i (?:didn'?t|did not) (?:add|use|go)|i considered|trade.?off|worth revisiting",
         ],
         [r"(?:로|을|를) (?:정했|택했|선택했|결정했|채택했|갔습니다)|기로 (?:했|정했|결정)"],
         "decision",
@@ -44,9 +47,12 @@ CUES = (
     Cue(
         2,
         [
-            r"(?:that|it|this|approach|idea|option|upgrade) (?:doesn'?t|didn'?t|won'?t|does not|did not|can'?t) (?:work|help|pan out)",
-            r"(?:n'?t|not) (?:viable|feasible|workable|an option|worth)|dead end|no.go|made (?:things|it) (?:worse|slower)",
-            r"(?:approach|attempt|experiment|prototype) (?:failed|fell)|gave (?:it |that )?up|first tried|abandoned|backfired|no luck",
+            r"(?:that|it|this|approach|idea|option|upgrade) (?:doesn'?t|didn'?t|won'?t|does not|did not|can'?t) "
+            r"(?:work|help|pan out)",
+            r"(?:n'?t|not) (?:viable|feasible|workable|an option|worth)|dead end|no.go",
+            r"made (?:things|it) (?:worse|slower)",
+            r"(?:approach|attempt|experiment|prototype) (?:failed|fell)|gave (?:it |that )?up|first tried|abandoned",
+            r"backfired|no luck",
         ],
         [r"시도해 ?봤|해 ?봤(?:지만|는데|으나)|효과가 없|불가능|포기|오히려|쓸 수 없"],
         "decision",
@@ -54,7 +60,9 @@ CUES = (
     Cue(
         1,
         [
-            r"(?:i|so i|and)(?:'ve| have)? (?:reverted|rolled (?:it )?back|restored|backed (?:it |that )?out|dropped it|undid|tried)|removed the prototype"
+            r"(?:i|so i|and)(?:'ve| have)? (?:reverted|rolled (?:it )?back|restored|backed (?:it |that )?out|dropped "
+            r"(?:it|the spike)|undid|tried)",
+            r"removed the prototype",
         ],
         [r"되돌렸|롤백했|원복"],
     ),
@@ -62,7 +70,8 @@ CUES = (
     Cue(
         0.5,
         [
-            r"because|since|\w, as (?:it|they|the)|so (?:that|it|they|the|a|an|any|every|\w+s)|otherwise|which (?:means|is why)|would"
+            r"because|since|\w, as (?:it|they|the)|so (?:that|it|they|the|a|an|any|every|\w+s)|otherwise",
+            r"which (?:means|is why)|would",
         ],
         [r"때문|라서|[아어해려여돼]서 |므로|탓"],
     ),
@@ -76,12 +85,15 @@ CUES = (
     Cue(
         1,
         [
-            r"silently|(?:hit|have|need|needs) the same|will (?:still|also|bring|break|fail)|note that|keep in mind|beware",
-            r"(?:any|anything|anyone|every) (?:\S+ ){0,8}(?:must|has to|needs?|will|can)|(?:has|have) to be|must|undocumented|by default",
-            r"should stay|for (?:later|future|other) \w+|belongs? in|(?:n'?t|not) (?:real|what it|obvious)|as configured",
+            r"silently|(?:hit|have|need|needs) the same|will (?:still|also|bring|break|fail)|note that|keep in mind",
+            r"beware",
+            r"(?:any|anything|anyone|every) (?:\S+ ){0,8}(?:must|has to|needs?|will|can)|(?:has|have) to be|must",
+            r"undocumented|by default",
+            r"in this (?:project|repo|codebase)|only safe|unless|should stay|for (?:later|future|other) \w+",
+            r"belongs? in|(?:n'?t|not) (?:real|what it|obvious)|as configured",
             r"only (?:works?|when|on|in|if|under)|in future|going forward|from now on|gotcha",
         ],
-        [r"조용히|같은 (?:처리|문제)|야 합니다|적용되지 않|주의|기본값|때만|앞으로"],
+        [r"조용히|같은 (?:처리|문제)|야 합니다|적용되지 않|주의|기본값|때만|때마다|앞으로"],
     ),
     # Its surroundings, not the code at hand.
     Cue(
@@ -95,13 +107,20 @@ CUES = (
 SLIP = Cue(
     0,
     [
-        r"on line \d+|typos?|misspel\w+|spelling|(?:missing|unused|stray|extra|trailing|closing|forgot\w*) (?:\S+ ){0,3}(?:import|comma|brace|bracket|paren\w*|semicolon|quote|variable|await|argument|whitespace)s?",
-        r"(?:wasn'?t|not|never) imported|syntax error|indentation|my (?:own |last |earlier |previous |new |first )?(?:edit|change|mistake|slip|test|spec|code|draft|attempt|version)",
-        r"i (?:had|hadn'?t|forgot|missed|left)|i'd|because i|first (?:run|attempt)|at first|off.by.one|(?:old|outdated|stale) (?:\w+ )?(?:name|label|text|snapshot|assertion|wording|copy)",
-        r"your (?:last |latest )?(?:refactor|edit|change|commit)|swapped|put it back|still (?:expected|asserted|had|used|referenced|imported)|merge conflict|copy.paste|formatting",
+        r"on line \d+|typos?|misspel\w+|spelling",
+        r"(?:missing|unused|stray|extra|trailing|closing|forgot\w*) (?:\S+ ){0,3}(?:import|comma|brace|bracket"
+        r"|paren\w*|semicolon|quote|variable|await|argument|whitespace)s?",
+        r"(?:wasn'?t|not|never) imported|syntax error|indentation",
+        r"my (?:own |last |earlier |previous |new |first )?(?:edit|change|mistake|slip|test|spec|code|draft|attempt"
+        r"|version)",
+        r"i (?:had|hadn'?t|forgot|missed|left)|i'd|because i|first (?:run|attempt)|at first|off.by.one",
+        r"(?:old|outdated|stale) (?:\w+ )?(?:name|label|text|snapshot|assertion|wording|copy)",
+        r"your (?:last |latest )?(?:refactor|edit|change|commit)|swapped|put it back",
+        r"still (?:expected|asserted|had|used|referenced|imported)|merge conflict|copy.paste|formatting",
     ],
     [
-        r"오타|import(?:가|를| 누락)|임포트|쉼표|괄호|세미콜론|들여쓰기|문법 오류|제 실수|제가|처음(?:에는|엔)? 실패|스냅샷|기대값"
+        r"오타|import(?:가|를| 누락)|임포트|쉼표|괄호|세미콜론|들여쓰기|문법 오류|제 실수|제가|처음(?:에는|엔)? 실패",
+        r"스냅샷|기대값",
     ],
 )
 
@@ -109,7 +128,8 @@ SLIP = Cue(
 REPORT = Cue(
     0,
     [
-        r"^(?:i(?:'ve)? )?(?:also )?(?:added|updated|renamed|moved|removed|deleted|created|ran|done|fixed|finished|committed|pushed)",
+        r"^(?:i(?:'ve)? )?(?:also )?(?:added|updated|renamed|moved|removed|deleted|created|ran|done|fixed|finished"
+        r"|committed|pushed)",
         r"^(?:\S+ ){0,6}(?:pass|passes|passed|passing|green|clean)",
         r"^(?:let me know|want me|shall i|should i|would you|sorry|yes\.|no\.)",
     ],
@@ -123,7 +143,8 @@ NARRATION = Cue(0, [r"^(?:i|it|if|otherwise|_ \w+s|\w+ed)"], [r"[했었았렸]�
 SYMPTOM = Cue(
     0,
     [
-        r"why|fail\w*|flaky|broke\w*|crash\w*|hangs?|wrong|won'?t|errors?|going on|figure|investigate|debug|randomly|intermittent\w*|times? out"
+        r"why|fail\w*|flaky|broke\w*|crash\w*|hangs?|wrong|won'?t|errors?|going on|not working|doesn'?t work|figure",
+        r"investigate|debug|randomly|intermittent\w*|times? out",
     ],
     [r"왜|실패|에러|오류|깨[지짐져]|안 ?[돼되됨]|사라|가끔|이상"],
 )
@@ -131,9 +152,11 @@ SYMPTOM = Cue(
 ORDERS_FEATURE = Cue(0, [r"^(?:add|build|create|implement|write|make)|should"], [r"추가해|만들어|구현해"])
 # In the prompt: the choice is the agent's.
 DELEGATES = Cue(
-    1,
+    1.5,
     [
-        r"your call|(?:pick|choose|decide) (?:one|a|an|what\w*|which\w*|and)|(?:how|which \w+) should we|think (?:is )?best|do we need"
+        r"(?:your|make the) call|whatever you|(?:pick|choose|decide) (?:one|a|an|what\w*|which\w*|and)",
+        r"(?:how|which \w+) should we|think (?:is )?best|do we need",
     ],
     [r"알아서|정해(?:서|줘| 주)|골라"],
 )
+ASKS_HOW = Cue(0, [r"how (?:do|did|to|can|would) \w+|a way to"], [r"어떻게|방법"])

@@ -29,7 +29,8 @@ _CLOSING_HEADING = Pattern(r"^(?:verif|test|check|next|remaining|still|not done|
 
 def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | None:
     has_worked = bool(work.actions or work.files)
-    if not has_worked and not any(map(cues.LABELLED.is_in, answer)):
+    is_delegated = any(map(cues.DELEGATES.is_in, prompt[:WINDOW]))
+    if not has_worked and not is_delegated and not any(map(cues.LABELLED.is_in, answer)):
         return _under_decision_heading(answer)  # Anything else is general knowledge, or a guess.
     said = [
         part for part in answer if part.is_numbered or not (part.is_question or _CLOSING_HEADING.is_in(part.heading))
@@ -49,11 +50,11 @@ def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | N
     score = passage.score + EXPLAINS * min(words // EXPLAINING_WORDS, 3)
     is_repair = work.reran_after_edit or (bool(work.files) and _reports_fault(prompt[:WINDOW]))
     kind = passage.kind("fix" if work.overcome or is_repair else "fact")
-    if work.actions and sum(map(_is_step, said)) >= MIN_STEPS:
+    if work.actions and sum(map(_is_step, said)) + any(map(cues.ASKS_HOW.is_in, prompt)) >= MIN_STEPS:
         score, kind = score + LISTS_STEPS, "procedure"
     score += BACKED if work.overcome else HALF_BACKED if is_repair else -EXPLAINS if kind == "fix" else 0
-    if kind == "decision" and any(map(cues.DELEGATES.is_in, prompt[:WINDOW])):
-        score += cues.DELEGATES.weight
+    if is_delegated and kind in ("fact", "decision"):
+        score, kind = score + cues.DELEGATES.weight, "decision"
     if score < THRESHOLD or (kind == "fix" and any(map(cues.SLIP.is_in, said[: passage.start + WINDOW]))):
         return _under_decision_heading(answer)
     first = 0 if kind == "procedure" or (kind == "fix" and passage.start <= WINDOW) else max(passage.start - 1, 0)

@@ -26,8 +26,10 @@ STRONG_CUE = 2.5
 MIN_STEPS = 2
 
 _REQUEST_WORDS = Pattern(
-    r"\b(?:remember|memori[sz]e|save|store|record|document|persist|capture|jot|note|write|add|wiki|memory|notes|mind)\b",
-    r"\b(?:future|reference|later|next|time|sessions?|decision|fix|steps|procedure|solution|cause|root|learned|found)\b",
+    r"\b(?:remember|memori[sz]e|save|store|record|document|persist|capture|jot|note|write|add|wiki|memory|notes"
+    r"|mind)\b",
+    r"\b(?:future|reference|later|next|time|sessions?|decision|fix|steps|procedure|solution|cause|root|learned"
+    r"|found)\b",
     r"(?:기억|메모|기록|저장|정리|추가|남겨|적어|위키|내용|방금|나중)\S*",
 )
 
@@ -64,6 +66,14 @@ def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | N
     return Lore(sentences, kind, "user", "explicit" if cues.REQUEST in passage.cues else "high")
 
 
+def revision(prompt: list[Sentence]) -> Lore | None:
+    for sentence in prompt[:WINDOW]:
+        is_statement = not (sentence.is_question or cues.TASK.is_in(sentence)) and sentence.words > 3
+        if is_statement and cues.REVISES.is_in(sentence):
+            return Lore([sentence], "fact", "user", "high", only_if_it_corrects=True)
+    return None
+
+
 def only_points(lore: Lore) -> bool:
     """As "save that to the wiki" does, which does not say what."""
     return len(telling_terms(_REQUEST_WORDS.replace(lore.text, " "))) < 2
@@ -80,6 +90,7 @@ def _cues_of(sentence: Sentence) -> list[Cue]:
 
 
 def _is_carrier(at: int, found: list[list[Cue]], prompt: list[Sentence]) -> bool:
-    """A command is itself the knowledge if it has cues, or follows one that announces it."""
+    """A command is itself the knowledge if it has cues, follows one that announces it, or is listed under one."""
     is_announced = at > 0 and any(cue.weight >= 2 for cue in found[at - 1]) and not prompt[at - 1].explains
+    is_announced |= at > 0 and bool(prompt[at].lead.strip()) and any(found[:at])
     return bool(found[at]) or (is_announced and not prompt[at].is_question)

@@ -27,11 +27,20 @@ _PLAIN_OPENINGS = ("the", "a", "an", "we", "our", "always", "never")
 
 
 class Lore:
-    def __init__(self, sentences: list[Sentence], kind: Kind, speaker: Speaker, signal: Signal) -> None:
+    def __init__(
+        self,
+        sentences: list[Sentence],
+        kind: Kind,
+        speaker: Speaker,
+        signal: Signal,
+        *,
+        only_if_it_corrects: bool = False,
+    ) -> None:
         self.sentences = sentences
         self.kind = kind
         self.speaker = speaker
         self.signal = signal
+        self.only_if_it_corrects = only_if_it_corrects
 
     @property
     def text(self) -> str:

@@ -15,7 +15,8 @@ _OPENERS = Pattern(
 )
 _PASTED = Pattern(r"^(?:\[?\d\d[-/:\d]{4}|at \S+[(:]|file \"|[$>|{}<]|(?:info|warn|warning|error|debug|fatal)\b[]:])")
 _QUESTION = Pattern(
-    r"^(?:what(?:'?s| is| are| does)|how (?:do|does|many|much|can)|(?:do|did|does|is|are|has|have) (?:you|we|anyone|it|this|that|there|the))\b"
+    r"^(?:what(?:'?s| is| are| does)|how (?:do|does|many|much|can)|(?:do|did|does|is|are|has|have) (?:you|we|anyone"
+    r"|it|this|that|there|the))\b",
 )
 _PERSONAL = Pattern(r"^(?:i|you)\b|\b(?:me|my|please)\b|^(?:제가|내가)")
 EXPLAINING_WORDS = 9
