@@ -161,9 +161,9 @@ def test_what_hooks_import_is_pinned(world):
     world.page("jobs", f"{JOBS} [[memory]]", activation="always")
     tool = by_hook("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
     assert {name.removeprefix("lorehook.") for name in tool} == {
-        *("__future__", "lorehook", "_core", "hooks", "hooks.handlers", "hooks.occasion", "hosts", "hosts.wire"),
+        *("__future__", "gc", "lorehook", "_core", "hooks", "hooks.handlers", "hooks.occasion", "hosts", "hosts.wire"),
         *("hosts.codex", "memory", "memory.intake", "memory.steps", "memory.store"),
     }
     everything = tool | by_hook("UserPromptSubmit", prompt=JOBS_PROMPT) | by_hook("SessionStart", "claude")
     everything |= by_hook("Stop", last_assistant_message="Done.")
-    assert everything == {"__future__", "lorehook._core", *bundle.MODULES}
+    assert everything == {"gc", "lorehook._core", *bundle.MODULES}

@@ -33,17 +33,23 @@ PACKAGES = {
     "lorehook.recall": ("auto_context", "gate", "intent", "orientation", "packet", "prompt", "reminder", "wording"),
     "lorehook.wiki": (),
 }
-MODULES = (*PACKAGES, *(f"{package}.{name}" for package, names in PACKAGES.items() for name in names))
+MODULES = ("__future__", *PACKAGES, *(f"{package}.{name}" for package, names in PACKAGES.items() for name in names))
 
 # It runs before anything of lorehook is imported, and `importlib` itself would cost what it saves.
 IMPORTER = """
-import marshal, posix, sys
+import gc, marshal, posix, sys
+
+gc.disable()  # A hook is over before there is garbage to speak of.
 
 class Bundle:
     def find_spec(name, path, target=None):
         if name in MODULES:
             file, folders, changed, _ = MODULES[name]
-            if posix.access(file, posix.F_OK) and posix.stat(file).st_ctime_ns == changed:
+            try:
+                is_current = posix.stat(file).st_ctime_ns == changed
+            except OSError:
+                is_current = False
+            if is_current:
                 spec = type(sys.__spec__)(name, Bundle, origin=file)
                 spec.submodule_search_locations = folders
                 return spec
