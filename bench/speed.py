@@ -15,10 +15,17 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from corpus import SETS, Row, read_rows, write_pages
+from corpus import SETS, TURNS, Row, read_rows, write_pages
+from lorehook._core import Project
 from lorehook.hosts.launcher import command
+from lorehook.memory import capture, unreviewed
+from lorehook.memory.journal import Turn
+from lorehook.memory.queue import Item
+from lorehook.memory.store import Store
 
 LOREHOOK = shlex.quote(str(Path(sys.executable).with_name("lorehook")))
+GNU_TIME = "/usr/bin/time"
+INDEXING = "`init`, indexing from nothing"
 FLOOR = "bare interpreter"
 
 
@@ -28,7 +35,9 @@ class Bench:
         self.root.mkdir()
         self.environment = {"HOME": str(self.home), "PATH": os.environ["PATH"], "CLAUDE_PROJECT_DIR": str(self.root)}
         self.times: dict[str, list[float]] = defaultdict(list)
-        self.last: dict[str, tuple[str, str]] = {}
+        self.megabytes: dict[str, float] = {}
+        # While set, memory is measured in place of time.
+        self.weighs = False
 
     def run(self, line: str, stdin: str = "") -> str:
         done = subprocess.run(
@@ -42,49 +51,84 @@ class Bench:
         return done.stderr.decode()
 
     def time(self, name: str, line: str, stdin: str = "") -> None:
+        if self.weighs:
+            # Through GNU time, since a child of this process would start out at this process's size.
+            self.megabytes[name] = (
+                int(self.run(f"{GNU_TIME} -f %M bash -c {shlex.quote(line)}", stdin).split()[-1]) / 1024
+            )
+            return
         start = time.perf_counter()
         self.run(line, stdin)
         self.times[name].append(1000 * (time.perf_counter() - start))
-        self.last[name] = (line, stdin)
-
-    def peak_megabytes(self, name: str) -> str:
-        """Through GNU time, since a child of this process would start out at this process's size."""
-        if not os.path.exists("/usr/bin/time") or sys.platform != "linux":
-            return "?"
-        line, stdin = self.last[name]
-        stdin = re.sub(r'"session_id": "', r"\g<0>again-", stdin)
-        return f"{int(self.run(f'/usr/bin/time -f %M bash -c {shlex.quote(line)}', stdin).split()[-1]) / 1024:.0f}"
 
     def payload(self, event: str, session: str, **fields: object) -> str:
         return json.dumps({"hook_event_name": event, "session_id": session, "cwd": str(self.root), **fields})
 
 
-def measure(bench: Bench, pages: list[Row], runs: int, deja: Path | None) -> None:
+def measure(bench: Bench, pages: list[Row], turns: int, runs: int, deja: Path | None) -> None:
     bench.run("git init -q")
     write_pages(bench.root, pages)
-    bench.time("`init`, indexing from nothing", f"{LOREHOOK} init")
-    bench.last["`init`, indexing from nothing"] = (f"{LOREHOOK} reindex", "")
+    bench.time(INDEXING, f"{LOREHOOK} init")
+    _fill_journal(bench, turns)
     if deja:
         _give_to_deja(bench, pages, deja)
     chance = random.Random(0)
     for _ in range(runs):
-        session, page = str(uuid.uuid4()), chance.choice(pages)
-        words = f"fix the failing check around {page['title']}"
-        prompt = bench.payload("UserPromptSubmit", session, prompt=words)
-        call = {"tool_name": "Bash", "tool_input": {"command": "make test"}, "tool_response": page["text"][:4000]}
-        bench.time(FLOOR, f"{shlex.quote(sys.executable)} -I -S -c pass")
-        bench.time("session start hook", command("claude"), bench.payload("SessionStart", session, source="startup"))
-        bench.time("prompt hook", command("claude"), prompt)
-        bench.time("tool hook", command("claude"), bench.payload("PostToolUse", session, **call))
-        if deja:
-            bench.time("deja-vu's prompt hook", f"{shlex.quote(str(deja))} hook-prompt", prompt)
-        for verb in ("search", "context"):
-            bench.time(f"`{verb}`", f"{LOREHOOK} {verb} {shlex.quote(words)}")
+        _ordinary_turn(bench, chance.choice(pages), deja)
     for number in range(min(runs, 10)):
-        bench.time("`remember`", f"{LOREHOOK} remember 'The relay{number} service needs a restart after a deploy.'")
-        next(bench.root.glob("llm-wiki/wiki/concepts/the-relay*")).unlink()
-        after_edit = bench.payload("UserPromptSubmit", str(number), prompt=words)
-        bench.time("prompt hook, first after a change", command("claude"), after_edit)
+        _rarer_work(bench, chance.choice(pages), number)
+    if sys.platform == "linux" and os.path.exists(GNU_TIME):
+        bench.weighs = True
+        _ordinary_turn(bench, chance.choice(pages), deja)
+        _rarer_work(bench, chance.choice(pages), runs)
+        bench.time(INDEXING, f"{LOREHOOK} reindex")
+
+
+def _ordinary_turn(bench: Bench, page: Row, deja: Path | None) -> None:
+    session, hook = str(uuid.uuid4()), command("claude")
+    prompt = bench.payload("UserPromptSubmit", session, prompt=_asking_for(page))
+    call = {"tool_name": "Bash", "tool_input": {"command": "make test"}, "tool_response": page["text"][:4000]}
+    bench.time(FLOOR, f"{shlex.quote(sys.executable)} -I -S -c pass")
+    bench.time("session start hook", hook, bench.payload("SessionStart", session, source="startup"))
+    bench.time("prompt hook", hook, prompt)
+    bench.time("tool hook", hook, bench.payload("PostToolUse", session, **call))
+    bench.time("stop hook", hook, bench.payload("Stop", session, last_assistant_message=page["text"][:1000]))
+    if deja:
+        bench.time("deja-vu's prompt hook", f"{shlex.quote(str(deja))} hook-prompt", prompt)
+
+
+def _rarer_work(bench: Bench, page: Row, number: int) -> None:
+    session, hook = str(uuid.uuid4()), command("claude")
+    bench.time("`remember`", f"{LOREHOOK} remember 'The relay{number} service needs a restart after a deploy.'")
+    for note in bench.root.glob("llm-wiki/wiki/concepts/the-relay*"):
+        note.write_text(f"Restart relay{number}.")
+        note.rename(note.with_name(f"edited-{number}.md"))
+    request = f"Remember this: queue{number} is drained by worker{number}."
+    bench.time("prompt hook, first after an edit", hook, bench.payload("UserPromptSubmit", session, prompt=request))
+    bench.time("stop hook that queues an item", hook, bench.payload("Stop", session, last_assistant_message="Noted."))
+    for verb in ("search", "context"):
+        bench.time(f"`{verb}`", f"{LOREHOOK} {verb} {shlex.quote(_asking_for(page))}")
+    bench.time("`timeline`", f"{LOREHOOK} timeline")
+
+
+def _asking_for(page: Row) -> str:
+    return f"fix the failing check around {page['title']}"
+
+
+def _fill_journal(bench: Bench, count: int) -> None:
+    """Labelled turns over and over, ten to a conversation. One in twenty has left an item that nobody reviewed."""
+    rows = [row for file in sorted(TURNS.glob("*.jsonl")) for row in read_rows(file)]
+    store, start = Store(Project(bench.root)), time.time() - count
+    with store:
+        for number in range(count):
+            row = rows[number % len(rows)]
+            turn = Turn(key=str(number), conversation=str(number // 10), at=start + number, ending="stopped")
+            turn.question, turn.result = row["prompt"], row["reply"]
+            capture.record(store, turn)
+            if number % 20 == 0:
+                Item(key=turn.key, speaker="user", signal="high", at=turn.at, text=turn.question).save(store)
+    unreviewed.current_index(store, "full")
+    store.fold_log()
 
 
 def _give_to_deja(bench: Bench, pages: list[Row], deja: Path) -> None:
@@ -103,6 +147,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, default=SETS / "fleet/corpus.jsonl", help="repeated if it is too short")
     parser.add_argument("--pages", type=int, nargs="+", default=[100, 1000, 10_000])
+    parser.add_argument("--turns", type=int, default=1000, help="in the journal")
     parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--deja", type=Path, help="a deja-vu binary to time in the same run")
     options = parser.parse_args()
@@ -112,12 +157,11 @@ def main() -> None:
         pages = [corpus[number % len(corpus)] | {"_id": str(number)} for number in range(count)]
         with tempfile.TemporaryDirectory() as base:
             bench = Bench(Path(base).resolve())
-            measure(bench, pages, options.runs, options.deja and options.deja.resolve())
+            measure(bench, pages, options.turns, options.runs, options.deja and options.deja.resolve())
             floor = median(bench.times[FLOOR])
             for name, times in bench.times.items():
-                table[name].append(
-                    f"{median(times):,.1f} ms, {median(times) / floor:.2f}x, {bench.peak_megabytes(name)} MB"
-                )
+                memory = f", {bench.megabytes[name]:.0f} MB" if bench.megabytes else ""
+                table[name].append(f"{median(times):,.1f} ms, {median(times) / floor:.2f}x{memory}")
     print("| |", *(f"{count:,} pages |" for count in options.pages))
     print("|---" * (len(options.pages) + 1) + "|")
     for name, cells in table.items():

@@ -72,7 +72,8 @@ def test_completion(world):
 def test_the_demo_plays_its_story_and_leaves_no_trace(bare):
     before = files_under(bare.base)
     given = bare.ok("demo", CODEX_HOME=str(bare.home), TMPDIR=str(bare.base)).split("The agent is given")[1:]
-    assert [answer.startswith(" nothing") for answer in given] == [False, True, True, True, False]
+    assert [answer.startswith(" nothing") for answer in given] == [False, True, True, True, False, True, False]
     assert "| Background jobs go through pg-boss" in given[0]
-    assert "| Background jobs now go through River" in given[-1]
+    assert "| Background jobs now go through River" in given[4]
+    assert "| Always open pull requests as drafts" in given[6]
     assert files_under(bare.base) == before

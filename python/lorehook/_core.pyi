@@ -194,6 +194,9 @@ class Index:
         """Both as one, to rank their pages by the same word counts."""
 
     def __len__(self) -> int: ...
+    def start_scan(self) -> None:
+        """Start looking at the files on another thread, for the next `scan` to use."""
+
     def scan(self) -> int:
         """Compare with every file and mask what is outdated. Returns the work left, in bytes of text."""
 

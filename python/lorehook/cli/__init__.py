@@ -1,6 +1,7 @@
 """The command line: thin commands over the packages below."""
 
 import contextlib
+import importlib
 import io
 import sys
 
@@ -8,12 +9,39 @@ import click
 
 import lorehook
 from lorehook._core import LorehookError, redact
-from lorehook.cli import demo, exchange, journal, pages, recall, review, setup, status
 from lorehook.cli.terminal import inert
 from lorehook.hosts import launcher
 
+# By module, in the order that help lists them.
+COMMANDS = {
+    "setup": ("init", "install", "uninstall", "reindex", "hook", "completion"),
+    "pages": ("remember", "new", "show", "forget"),
+    "recall": ("search", "context"),
+    "review": ("review",),
+    "journal": ("store", "timeline", "todo", "dream"),
+    "exchange": ("import", "export", "consolidate"),
+    "status": ("status",),
+    "demo": ("demo",),
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class Commands(click.Group):
+    """Imports only the module of the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        wanted = [module for module, names in COMMANDS.items() if cmd_name in names]
+        # All of them for a mistyped name, so that click can suggest the right one.
+        for module in wanted or COMMANDS:
+            for value in vars(importlib.import_module(f"{__name__}.{module}")).values():
+                if isinstance(value, click.Command) and value.name in COMMANDS[module]:
+                    self.add_command(value)
+        return self.commands.get(cmd_name)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(lorehook.__version__, message="lorehook %(version)s")
 @click.pass_context
 def cli(context: click.Context) -> None:
@@ -33,19 +61,6 @@ def cli(context: click.Context) -> None:
     if context.invoked_subcommand not in ("status", "demo"):
         with contextlib.suppress(OSError):
             launcher.repair()
-
-
-for command in (
-    *(setup.init, setup.install, setup.uninstall, setup.reindex, setup.hook, setup.completion),
-    *(pages.remember, pages.new, pages.show, pages.forget),
-    *(recall.search, recall.context),
-    review.review,
-    *(journal.store, journal.timeline, journal.todo, journal.dream),
-    *(exchange.import_, exchange.export, exchange.consolidate),
-    status.status,
-    demo.demo,
-):
-    cli.add_command(command)
 
 
 def run_command() -> None:

@@ -17,7 +17,8 @@ from lorehook.cli.terminal import say, styled
 
 JOBS = "Background jobs go through pg-boss, because we already run Postgres and do not want Redis."
 NEWER_JOBS = "Background jobs now go through River. It is still Postgres, and still no Redis."
-DATES = "Invoice dates are stored in UTC. Convert them to the clinic's time zone only when you print them."
+DATES = "Invoice dates are stored in UTC. Convert them to local time only when you print them."
+CORRECTION = "Always open pull requests as drafts, or the whole rota gets paged. Now fix the footer."
 QUESTION = "add a background job that sends reminders, maybe with Redis"
 
 
@@ -45,26 +46,30 @@ class Stage:
             raise UnavailableError(f"the demo could not run `{shlex.join(command)}`: {done.stderr.strip()}")
         return done.stdout
 
-    def type(self, *arguments: str) -> str:
-        """Run a lorehook command, and return the first line of its answer."""
+    def type(self, *arguments: str, line: int = 0) -> str:
+        """Run a lorehook command, and return one line of its answer."""
         click.echo(styled(f"  $ lorehook {shlex.join(arguments)}", "cyan"))
-        answer = self.run(sys.executable, "-m", "lorehook", *arguments).splitlines()[0]
+        answer = self.run(sys.executable, "-m", "lorehook", *arguments).splitlines()[line]
         say(f"  {answer}".replace(f"{self.root}/", "").replace(str(self.home), "~"))
         return answer
 
     def prompt(self, session: str, prompt: str) -> None:
-        """Do what Codex does with a prompt: run the command that its settings name."""
-        event = "UserPromptSubmit"
-        command = json.loads((self.home / ".codex/hooks.json").read_bytes())["hooks"][event][0]["hooks"][0]["command"]
-        payload = json.dumps({"hook_event_name": event, "session_id": session, "cwd": str(self.root), "prompt": prompt})
+        """Do what Codex does in a turn: run the command that its settings name."""
         start = time.perf_counter()
-        reply = self.run("sh", "-c", command, stdin=payload)
+        reply = self._hook("UserPromptSubmit", session_id=session, prompt=prompt)
         took = f"{1000 * (time.perf_counter() - start):.0f} ms"
-        context = json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
+        self._hook("Stop", session_id=session, last_assistant_message="Done.")
+        context = json.loads(reply or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
         click.echo(styled(f"  > {prompt}", "cyan"))
         click.echo(styled(f"  The agent is given{'' if context else ' nothing'} ({took})", dim=True))
         if context:
             click.echo(styled(textwrap.indent(context, "  | ", lambda _: True), "green"))
+
+    def _hook(self, event: str, **fields: str) -> str:
+        command = json.loads((self.home / ".codex/hooks.json").read_bytes())["hooks"][event][0]["hooks"][0]["command"]
+        return self.run(
+            "sh", "-c", command, stdin=json.dumps({"hook_event_name": event, "cwd": str(self.root), **fields})
+        )
 
 
 @click.command()
@@ -89,6 +94,11 @@ def demo(workspace: Path | None) -> None:
         _scene("The decision changes, and the next conversation gets only the new one.")
         stage.type("remember", NEWER_JOBS, "--supersedes", jobs_page)
         stage.prompt("friday", QUESTION)
+        _scene("Somebody corrects the agent in passing, and the next conversation knows.")
+        stage.prompt("friday", CORRECTION)
+        stage.prompt("monday", "open a pull request for this")
+        _scene("It stays in this clone until a person publishes it.")
+        stage.type("review", "accept", "1", line=-1)
     _scene("Try it in a project of your own: lorehook init")
 
 

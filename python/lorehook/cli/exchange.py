@@ -1,7 +1,4 @@
-"""Commands that bring knowledge in, hand it on and list it.
-
-Each imports its own machinery, to keep other commands quick.
-"""
+"""Commands that bring knowledge in, hand it on and list it."""
 
 from pathlib import Path
 
@@ -11,9 +8,10 @@ from lorehook import config, hosts
 from lorehook._core import WIKI, InvalidError
 from lorehook.cli import options
 from lorehook.cli.terminal import counted, note, print_json, progress_bar, say
+from lorehook.curation.consolidate import consolidate as rebuild
 from lorehook.files import inside, write_atomically
-
-FORMATS = ("llms", "llms-full", "json")
+from lorehook.importing import Report, conversations, documents, kit, manifest
+from lorehook.reports.export import FOLDER, FORMATS, Export
 
 
 @click.command("import")
@@ -31,8 +29,6 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
 
     With no SOURCE: both hosts' conversations, the usual folders such as docs/ and adr/, and llm-wiki-kit's queue.
     """
-    from lorehook.importing import Report, conversations, documents, kit, manifest
-
     project, report = options.find_project(workspace), Report()
     names = [str(source) for source in sources if str(source) in hosts.NAMES] if sources else hosts.NAMES
     paths = [source for source in sources if str(source) not in names]
@@ -78,7 +74,7 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
     "--output",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help=f"[default: {WIKI}/outputs/exports]",
+    help=f"[default: {WIKI}/{FOLDER}]",
 )
 @click.option(
     "--budget",
@@ -94,8 +90,6 @@ def export(form: str, output: Path | None, budget: int | None, workspace: Path |
     The files are llms.txt, llms-full.txt and llm-wiki.json. They hold no secret, private page, local
     path or journal text, and the same wiki gives the same bytes.
     """
-    from lorehook.reports.export import FOLDER, Export
-
     project = options.find_project(workspace)
     whole = Export.of(options.open_wiki(project, name_broken=True))
     folder = output or inside(Path(project.wiki), FOLDER)
@@ -120,8 +114,6 @@ def export(form: str, output: Path | None, budget: int | None, workspace: Path |
 @options.as_json
 def consolidate(dry_run: bool, workspace: Path | None, as_json: bool) -> None:
     """Rebuild the generated lists of pages in memory.md and index.md. What people wrote there stays."""
-    from lorehook.curation.consolidate import consolidate as rebuild
-
     changed = rebuild(options.open_wiki(options.find_project(workspace), name_broken=True), dry_run=dry_run)
     if as_json:
         return print_json({"changed": changed})

@@ -6,12 +6,13 @@ import click
 
 from lorehook.cli import options
 from lorehook.cli.terminal import counted, note, print_json, progress_bar, say, styled
+from lorehook.cli.turns import print_turn, turn_as_data
 from lorehook.curation import entries
+from lorehook.curation.dream import Dream
 from lorehook.memory import FLOOR, ROUTINE, loops
 from lorehook.memory.intake import one_line
-from lorehook.memory.journal import Turn
 from lorehook.memory.loops import Loop
-from lorehook.reports.timeline import TOPIC_CHARS, as_markdown, local_time, topic, turns_in
+from lorehook.reports.timeline import TOPIC_CHARS, as_markdown, local_time, turns_in
 
 LISTED_TURNS = 50
 
@@ -117,8 +118,6 @@ def dream(workspace: Path | None, as_json: bool) -> None:
     It merges duplicate items, strengthens those that are often recalled, prunes routine turns older
     than 30 days, and proposes links and contradictions for review.
     """
-    from lorehook.curation.dream import Dream
-
     project = options.find_project(workspace)
     wiki = options.open_wiki(project)
     with options.writable_store(project) as opened, progress_bar("Dreaming") as progress:
@@ -130,24 +129,6 @@ def dream(workspace: Path | None, as_json: bool) -> None:
     say(f"Skipped {counted(dreamt.skipped, 'old low-signal item')}, and archived {dreamt.archived:,} reviewed.")
     say(f"Proposed {counted(dreamt.links, 'link')} and {counted(dreamt.contradictions, 'contradiction')} for review.")
     return None
-
-
-def print_turn(turn: Turn, detail: str) -> None:
-    when = styled(f"{local_time(turn.at):%Y-%m-%d %H:%M}", "cyan")
-    about = styled(" ".join(filter(None, [turn.host or "stored", turn.branch, f"({turn.importance})"])), dim=True)
-    click.echo(f"{when}  {about}  {styled(topic(turn), bold=turn.importance > ROUTINE)}")
-    if detail:
-        say(f"  {detail}")
-
-
-def turn_as_data(turn: Turn) -> dict[str, object]:
-    names = ("id", "conversation", "host", "branch", "importance", "question", "result")
-    lists = {"work": turn.work, "files": turn.files, "verification": turn.checks}
-    return (
-        {name: getattr(turn, name) for name in names}
-        | {"at": local_time(turn.at).isoformat(), "state": turn.ending or "open"}
-        | {name: text.splitlines() for name, text in lists.items()}
-    )
 
 
 def _print_loops(found: list[Loop], verb: str, as_json: bool) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from lorehook.cli import options
-from lorehook.cli.journal import print_turn, turn_as_data
 from lorehook.cli.terminal import note, print_json, say, styled
+from lorehook.cli.turns import print_turn, turn_as_data
 from lorehook.hosts.wire import Host
 from lorehook.recall.explain import Explanation, explain
 from lorehook.recall.search import search as search_wiki

@@ -13,6 +13,7 @@ from lorehook.cli import options
 from lorehook.cli.terminal import counted, note, print_json, progress_bar, say
 from lorehook.hosts import launcher
 from lorehook.hosts.settings import Settings
+from lorehook.importing import Report, kit
 from lorehook.wiki import Wiki, scaffold
 
 host_argument = click.argument("name", metavar="HOST", type=click.Choice(hosts.NAMES))
@@ -36,8 +37,6 @@ def init(workspace: Path | None, as_json: bool) -> None:
     with contextlib.suppress(OSError):
         launcher.ensure()
     pages = len(options.open_wiki(project, name_broken=True).index)
-    from lorehook.importing import Report, kit
-
     carried = Report()
     # This also creates the store, which a sandboxed command could not.
     with options.writable_store(project) as store:

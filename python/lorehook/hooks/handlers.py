@@ -34,11 +34,11 @@ def handle(event: Event, context_limit: int) -> Reply:
 
 
 def _session_start(now: Occasion) -> Reply:
+    wiki = now.wiki(thorough=True)
     from lorehook.recall import auto_context, reminder
     from lorehook.recall.orientation import orient, problems_notice
-    from lorehook.wiki import Wiki
 
-    wiki, packet, source = Wiki.for_hook(now.project, thorough=True), now.packet(), now.event.source
+    packet, source = now.packet(), now.event.source
     now.with_turns(lambda turns: turns.recover_others())
     if source in ("compact", "clear"):
         packet.session.drop_shown()
@@ -63,15 +63,15 @@ def _prompt(now: Occasion) -> Reply | None:
     event = now.event
     if not event.prompt:
         return None
+    wiki = now.wiki()
     from lorehook.recall import intent, reminder
     from lorehook.recall.prompt import recall
     from lorehook.recall.wording import language_of_prompt
-    from lorehook.wiki import Wiki
 
     language = language_of_prompt(event.prompt)
     is_first = now.with_turns(lambda turns: turns.begin(event.turn, event.prompt, language))
     now.with_turns(lambda turns: turns.recover_others())
-    wiki, packet = Wiki.for_hook(now.project), now.packet(language)
+    packet = now.packet(language)
     _recover(now, packet)
     if intent.continues(event.prompt, is_first=bool(is_first)):
         from lorehook.recall.handoff import continue_last
@@ -94,9 +94,8 @@ def _before_tool(now: Occasion) -> None:
 def _subagent_start(now: Occasion) -> Reply:
     from lorehook.recall.orientation import standing_notes
     from lorehook.recall.prompt import recall
-    from lorehook.wiki import Wiki
 
-    wiki, packet = Wiki.for_hook(now.project), now.packet()
+    wiki, packet = now.wiki(), now.packet()
     task = packet.session.take_task(now.event.subagent.role) if now.event.subagent else ""
     wiki.consult(lambda: recall(wiki, now.store, task, packet))
     wiki.consult(lambda: standing_notes(wiki, packet))

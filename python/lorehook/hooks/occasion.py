@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lorehook.memory.session import Session
     from lorehook.recall.packet import Packet
     from lorehook.recall.wording import Wording
+    from lorehook.wiki import Wiki
 
     T = TypeVar("T")
 
@@ -45,6 +46,11 @@ class Occasion:
         if self.event.subagent:
             return None
         return self.with_store(lambda store: work(Conversation(store, self.event.host, self.conversation)))
+
+    def wiki(self, *, thorough: bool = False) -> Wiki:
+        from lorehook.wiki import Wiki
+
+        return Wiki.for_hook(self.project, thorough=thorough)
 
     def session(self) -> Session:
         from lorehook.memory.session import Session

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from lorehook._core import Ranking
     from lorehook.memory.store import Store
 
+# It bounds the time and memory of the hook that adds one. Older items are still listed and searched.
+MAX_ITEMS = 3000
 MAX_TITLE_CHARS = 120
 
 
@@ -36,7 +38,8 @@ def current_index(store: Store, how: Literal["quick", "full", "rebuild"] = "quic
     index = Index.of_texts({}, version, folder if version else None)
     if not version or (how != "rebuild" and index.seems_current(0)):
         return index
-    rows = store.execute(f"SELECT id, text, topic FROM items WHERE {queue.recalled_now()}")
+    newest = f"SELECT id, text, topic FROM items WHERE {queue.recalled_now()} ORDER BY at DESC LIMIT ?"
+    rows = store.execute(newest, MAX_ITEMS)
     texts = {f"{queue.PATH_PREFIX}{number}": _as_page(text, topic) for number, text, topic in rows}
     index = Index.of_texts(texts, version, None if how == "rebuild" else folder)
     try:
@@ -53,5 +56,6 @@ def current_index(store: Store, how: Literal["quick", "full", "rebuild"] = "quic
 
 
 def _as_page(text: str, topic: str) -> str:
-    title = "".join(character for character in one_line(text, MAX_TITLE_CHARS) if character.isprintable())
+    title = one_line(text[: 2 * MAX_TITLE_CHARS], MAX_TITLE_CHARS)
+    title = title if title.isprintable() else "".join(filter(str.isprintable, title))
     return f"---\ntitle: {to_json(title)}\n---\n{text}\n\n{topic}".replace("\0", "")

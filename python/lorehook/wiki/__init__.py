@@ -22,6 +22,7 @@ INDEX_PAGE = "wiki/index.md"
 
 # Up to this many pages, every prompt looks at every file.
 FULL_SCAN_PAGES = 1500
+PAGES_WORTH_A_THREAD = 200
 # Beyond that, it looks at the folders, at the pages that it shows, and at this many others.
 SAMPLE = 128
 # The bytes of text that a hook indexes by itself. More is left to a process of its own.
@@ -48,6 +49,7 @@ class Wiki:
         self.project = project
         self._may_wait = may_wait
         self._progress = progress
+        self._is_behind = False
         # A clone that has not opted in is searched from memory, and nothing is written there.
         self._folder = project.index if project.enabled else None
         self.config = Config(project)
@@ -66,18 +68,23 @@ class Wiki:
 
     @classmethod
     def for_hook(cls, project: Project, *, thorough: bool = False) -> Wiki:
-        """As up to date as it can be without keeping a prompt waiting."""
+        """As up to date as it can be without keeping a prompt waiting, by the first `consult`.
+
+        The files are looked at on another core meanwhile, so a hook calls this before anything else.
+        """
         wiki = cls(project, may_wait=False)
 
-        def refresh_if_needed() -> None:
+        def is_in_doubt() -> bool:
             is_small = len(wiki.index) <= FULL_SCAN_PAGES
-            if is_small or Index.take_edit_mark(project.index) or thorough or not wiki.index.seems_current(SAMPLE):
-                wiki.refresh()
+            return is_small or Index.take_edit_mark(project.index) or thorough or not wiki.index.seems_current(SAMPLE)
 
-        wiki.consult(refresh_if_needed)
+        wiki._is_behind = wiki.consult(is_in_doubt)
+        if wiki._is_behind and len(wiki.index) >= PAGES_WORTH_A_THREAD:
+            wiki.index.start_scan()
         return wiki
 
     def refresh(self, how: Literal["purge", "rebuild"] | None = None) -> None:
+        self._is_behind = False
         backlog = self.index.scan()
         if not backlog and not how:
             return
@@ -91,6 +98,8 @@ class Wiki:
     def consult(self, work: Callable[[], T]) -> T:
         """Run `work`, and once more after mending the index if that was in its way."""
         try:
+            if self._is_behind:
+                self.refresh()
             return work()
         except OutdatedError:
             pass

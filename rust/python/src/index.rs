@@ -35,6 +35,10 @@ impl Index {
         self.0.page_count()
     }
 
+    fn start_scan(&mut self) {
+        self.0.start_scan();
+    }
+
     fn scan(&mut self) -> PyResult<u64> {
         guarded(|| Ok(self.0.scan()))
     }

@@ -297,7 +297,7 @@ TASK = Cue(
     [
         r"^(?:can|could|would|will) (?:you|u)",
         r"^(?:anyway|separately|meanwhile|then go|go ahead|thanks?|thx|nice|great|sorry)",
-        r"^(?:add|fix|show|run|rerun|make|open|close|update|change|rename|move|remove|delete|write|check|look|start"
+        r"^(?:now|next)|^(?:add|fix|show|run|rerun|make|open|close|update|change|rename|move|remove|delete|write|check|look|start"
         r"|list|bump)",
         r"^(?:tidy|count|draft|create|implement|build|give|tell|try|find|commit|push|revert|redo|refactor|review"
         r"|explain|wire)",

@@ -9,12 +9,13 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::thread::elsewhere;
 use crate::page::{self, names};
 
 const SEARCHED: [&str; 2] = ["wiki", "procedures"];
 /// How many files a thread takes from a folder at a time.
 const BATCH: usize = 64;
-/// A shorter walk is over before the system has moved a new thread to another core.
+/// A shorter walk is over before a hook has finished its other work, for which it needs a core.
 const BATCHES_ALONE: usize = 24;
 
 /// Changes whenever the file at a path does. Zero stands for no file.
@@ -79,7 +80,7 @@ fn examine_all(folder: &str, listing: ReadDir) -> Vec<Entry> {
         return found;
     }
     thread::scope(|scope| {
-        let helper = thread::Builder::new().spawn_scoped(scope, || examine_rest(Vec::new()));
+        let helper = elsewhere(|| examine_rest(Vec::new()), |thread, work| thread.spawn_scoped(scope, work));
         let mut found = examine_rest(found);
         found.extend(helper.into_iter().flat_map(|helper| helper.join().expect("no reader panics")));
         found

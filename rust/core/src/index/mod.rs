@@ -13,9 +13,11 @@ mod scan;
 mod schema;
 mod segment;
 mod source;
+mod thread;
 mod write;
 
 use std::path::Path;
+use std::thread::JoinHandle;
 
 use tantivy::DocId;
 
@@ -36,6 +38,8 @@ pub struct Index {
     folders: Vec<Folder>,
     /// Files that no segment stands for.
     unindexed: Vec<File>,
+    /// A walk that was started ahead of its scan.
+    early_walk: Option<JoinHandle<(Vec<File>, Vec<Folder>)>>,
 }
 
 /// A segment's number, and a document in it.
@@ -48,7 +52,7 @@ impl Index {
         // A writer may delete a segment between our reading its name and opening it.
         let stored = folder.and_then(|folder| (0..3).find_map(|_| stored(folder).ok())).flatten();
         let (segments, folders) = stored.unwrap_or_default();
-        Self { source, segments, folders, unindexed: Vec::new() }
+        Self { source, segments, folders, unindexed: Vec::new(), early_walk: None }
     }
 
     /// Both as one, to rank their pages by the same word counts. It cannot be scanned or saved.

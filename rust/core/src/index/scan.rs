@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Index;
 use super::files::{File, Folder, Stamp};
 use super::schema::PATH;
+use super::thread::elsewhere;
 use crate::Result;
 use crate::page::MAX_BYTES;
 use crate::project::create_private_folder;
@@ -17,6 +18,12 @@ const EDIT_MARK: &str = "edited";
 const PAGE_OVERHEAD: u64 = 1024;
 
 impl Index {
+    /// Starts looking at the files on another thread, for the next scan to use.
+    pub fn start_scan(&mut self) {
+        let source = self.source.clone();
+        self.early_walk = elsewhere(move || source.list(), |thread, work| thread.spawn(work));
+    }
+
     /// Looks at every file. Returns the backlog: the work, in bytes of text, that a save would do.
     pub fn scan(&mut self) -> u64 {
         let mut unseen: FxHashSet<Stamp> = FxHashSet::default();
@@ -24,7 +31,8 @@ impl Index {
         for segment in &self.segments {
             unseen.extend(segment.live_docs().map(|doc| segment.stamp(doc)));
         }
-        let (mut files, folders) = self.source.list();
+        let walked = self.early_walk.take().and_then(|walk| walk.join().ok());
+        let (mut files, folders) = walked.unwrap_or_else(|| self.source.list());
         files.retain(|file| !unseen.remove(&file.stamp));
         self.unindexed = files;
         for segment in self.segments.iter_mut().filter(|_| !unseen.is_empty()) {
