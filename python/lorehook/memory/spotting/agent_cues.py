@@ -36,7 +36,7 @@ CUES = (
             r"(?:i|we)(?:'ve| have)? (?:went with|gone with|chose|chosen|picked|opted|decided on|decided against)",
             r"^(?:went|going) with",
             r"we'?ll (?:use|go with|keep|stay)|(?:i'?m|we'?re) (?:keeping|going with|staying)|^chose|^picked|^opted",
-            r"settled on|standardi[sz](?:ing|ed?) on|(?:was|were|i) (?:rejected|ruled out)",
+            r"settled on|standardi[sz](?:ing|ed?) on|(?:was|were|i) rejected|ruled out|deliberately",
             r"i (?:didn'?t|did not) (?:add|use|go)|i considered|trade.?off|worth revisiting",
         ],
         [r"(?:로|을|를) (?:정했|택했|선택했|결정했|채택했|갔습니다)|기로 (?:했|정했|결정)"],
@@ -51,7 +51,8 @@ CUES = (
             r"(?:work|help|pan out)",
             r"(?:n'?t|not) (?:viable|feasible|workable|an option|worth)|dead end|no.go",
             r"made (?:things|it) (?:worse|slower)",
-            r"(?:approach|attempt|experiment|prototype) (?:failed|fell)|gave (?:it |that )?up|first tried|abandoned",
+            r"(?:approach|attempt|experiment|prototype) (?:failed|fell)|g[ai]ven? (?:it |that )?up",
+            r"backed (?:it|that) out|first tried|abandoned",
             r"backfired|no luck",
         ],
         [r"시도해 ?봤|해 ?봤(?:지만|는데|으나)|효과가 없|불가능|포기|오히려|쓸 수 없"],
@@ -159,4 +160,6 @@ DELEGATES = Cue(
     ],
     [r"알아서|정해(?:서|줘| 주)|골라"],
 )
-ASKS_HOW = Cue(0, [r"how (?:do|did|to|can|would) \w+|a way to"], [r"어떻게|방법"])
+ASKS_HOW = Cue(0, [r"how (?:do|did|to|can|would|you) \w+|a way to"], [r"어떻게|방법"])
+# The work was done in an earlier turn.
+ASKS_BACK = Cue(0, [r"how (?:did you|you got)|how did [^?]* go"], [r"어떻게 (?:했|됐|하셨)"])

@@ -30,7 +30,9 @@ _CLOSING_HEADING = Pattern(r"^(?:verif|test|check|next|remaining|still|not done|
 def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | None:
     has_worked = bool(work.actions or work.files)
     is_delegated = any(map(cues.DELEGATES.is_in, prompt[:WINDOW]))
-    if not has_worked and not is_delegated and not any(map(cues.LABELLED.is_in, answer)):
+    if not (
+        has_worked or is_delegated or any(map(cues.LABELLED.is_in, answer)) or any(map(cues.ASKS_BACK.is_in, prompt))
+    ):
         return _under_decision_heading(answer)  # Anything else is general knowledge, or a guess.
     said = [
         part for part in answer if part.is_numbered or not (part.is_question or _CLOSING_HEADING.is_in(part.heading))

@@ -72,6 +72,7 @@ STANDING = Cue(
         r"(?:whenever|every time|each time|any ?time|next time) (?:you|we)|house (?:rule|style)|rule of thumb",
         r"(?:we|you)(?: should| must| can)? (?:always|never|ever)|(?:don'?t|not) ever|general rule",
         r"how i (?:like to )?work",
+        r"applies to (?:the whole|every\w*|all|any)|now or later|how i(?:'d)? (?:like|want) it|\w+, every time",
         r"any(?:thing)? (?:other task|else you)|when i (?:ask|say)|\w+, ever|(?:don'?t|do not|never) [^.]* again",
         r"goes for (?:every\w*|all|any\w*)|whatever we|no exceptions|^ever|across the board|that'?s (?:the|a|our) rule",
         r"(?:our|team|project|company|repo|standing|hard|new) (?:\w+ )?(?:convention|policy|rule|standard|practice)s?",
@@ -97,11 +98,12 @@ CUES = (
         2.5,
         [
             r"^(?:always|never) \w+",
-            r"\w+[,;:-] (?:always|never) (?:use|run|call|put|write|add|edit|commit|push|go|do|import|check|ask|keep)",
+            r"\w+(?:[,;:-]| so) (?:always|never) (?:use|run|call|put|write|add|edit|commit|push|go|do|import|check"
+            r"|ask|keep)",
         ],
         [
             r"(?:항상|언제나|(?:^| )늘 |무조건|절대).*(?:줘|세요|[ 지]마|말 것|말아|해|써|돼|됩니다|합니다|한다|야"
-            r"|에요|거쳐|할 것|금지)(?:[.,!]|$)",
+            r"|에요|거쳐|할 것|금지|들어)(?:[.,!]|$)",
         ],
         "preference",
     ),
@@ -188,7 +190,7 @@ CUES = (
             r"watch out|gotcha|turns out",
             r"by the way|btw|don'?t be fooled|(?:bit|bitten|burned|burnt) (?:me|us|every\w+)|warn(?:ed|ing)",
             r"you should know",
-            r"(?:is|are|that'?s|'s) (?:normal|expected|intentional|deliberate|on purpose|by design|fine)",
+            r"(?:is|are|that'?s|'s) (?:normal|expected|intentional|deliberate|on purpose|by design|permanent|fine)",
             r"learned the hard way",
         ],
         [r"참고로|주의|조심|정상이|원래|일부러|의도(?:된|한|적)|알려 ?(?:줄게|드릴게|드립니다|드려요)|함정"],
@@ -246,7 +248,7 @@ CUES = (
         [
             r"^(?:procedure|steps|runbook|process) ?[:：-]",
             r"(?:the way|how) (?:we|a|an|to|\w+s) .*(?:work|works|goes|is|:)",
-            r"(?:goes|works) like this|here'?s (?:how|the (?:whole|process|drill|procedure|routine))",
+            r"(?:go|goes|works?) like this|here'?s (?:how|the (?:whole|process|drill|procedure|routine))",
             r"the (?:procedure|process|routine|drill)",
             r"^you \w+ [^.]*, then|^to [^,:]+[,:] (?:you |we )?(?:first|run|\w+ the)|what i do is",
             r"steps (?:are|to|for)|^when we \w+|how we \w+",
@@ -297,7 +299,8 @@ TASK = Cue(
     [
         r"^(?:can|could|would|will) (?:you|u)",
         r"^(?:anyway|separately|meanwhile|then go|go ahead|thanks?|thx|nice|great|sorry)",
-        r"^(?:now|next)|^(?:add|fix|show|run|rerun|make|open|close|update|change|rename|move|remove|delete|write|check|look|start"
+        r"^(?:now|next)",
+        r"^(?:add|fix|show|run|rerun|make|open|close|update|change|rename|move|remove|delete|write|check|look|start",
         r"|list|bump)",
         r"^(?:tidy|count|draft|create|implement|build|give|tell|try|find|commit|push|revert|redo|refactor|review"
         r"|explain|wire)",
