@@ -118,3 +118,9 @@ def test_forget_erases_the_page_and_its_words_and_says_what_follows(world):
     assert not (world.wiki / new).exists()
     assert b"wiki/new.md" not in b"".join(files_under(world.state).values())
     assert "pg-boss" in world.ask(JOBS_PROMPT)
+
+
+def test_the_same_note_with_the_same_fields_is_saved_once_and_a_private_span_never(world):
+    assert len({world.remember(JOBS, "--type", "decision") for _ in range(2)}) == 1
+    assert "<private> part" in world.run("remember", "Keys rotate <private>at my flat</private>.").stderr
+    assert world.remember("Wrap such words in `<private>` tags.")

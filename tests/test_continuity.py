@@ -225,3 +225,5 @@ def test_settings_that_cannot_be_read_are_named_and_cost_no_note(world):
     assert JOBS in world.ask(JOBS_PROMPT)
     world.write("lorehook.json", b'{"preferredLanguage": "fr"}')
     assert "must be one of: en, ko" in world.ok("status")
+    world.write("lorehook.json", b'{"document": []}')
+    assert "'document' is not one of" in world.ok("status")

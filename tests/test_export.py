@@ -56,20 +56,28 @@ def test_a_clone_under_another_name_gives_the_same_bytes(world):
 def test_nothing_private_local_or_secret_leaves(world, visibility):
     token = fake_token()
     world.page("hr/zebra-pay", "Zebra plan.", title="Zebra salaries", aliases=["Zebra money"], visibility=visibility)
+    world.page("zebra (Q3)", "Zebra.", visibility=visibility)
     world.write("wiki/zebra-broken.md", b"---\nvisibility: private\na: b: c\n---\n")
     links = (
         "[[Zebra salaries]] [[zebra money|Zebra]] [[hr/zebra-pay#top]] "
         "[Zebra](hr/zebra-pay.md 'Zebra') [[zebra-broken]] "
         "[Zebra\nsalaries](<./hr/zebra-pay.md>) [Zebra][z] `[[zebra-pay]]` <!-- llm-wiki/wiki/hr/zebra-pay.md --> "
+        '[Zebra](hr/zebra-pay.md?plain=1 "Deal (2024)") [Zebra](hr\\zebra-pay.md) [[Zebra\nsalaries]] '
+        "[Zebra](zebra%20(Q3).md) "
         '<a href="hr/zebra-pay.md">Zebra</a> [[kiosk]]\n\n[z]: hr/zebra-pay.md\n\n'
         "<!-- llm-wiki-kit:memory-start -->\n- Zebra salaries\n<!-- llm-wiki-kit:memory-end -->\n"
     )
     places = f"{world.root}/src/a.py {world.home}/notes /Users/dana/x C:\\Users\\dana\\x https://example.com/home/feed"
-    fields = {"related": ["Zebra money"], "evidence_refs": ["file:llm-wiki/wiki/hr/zebra-pay.md"]}
+    fields = {
+        "parent": "Zebra money",
+        "forked_from": {"workspace": "/srv/dana/app"},
+        "evidence_refs": ["file:llm-wiki/wiki/hr/zebra-pay.md"],
+    }
     world.page(
         "public", f"{links}{places} {token}", title=f"In {world.root}", **fields, extensions={"password": "Tr0ub4dor&3"}
     )
     world.page("kiosk", NODE)
+    world.remember("The cache is in /home/dana/cache or /mnt/c/Users/dana/cache.", "--importance", "1")
     world.page("index", "- [[Zebra salaries]]")
     world.page("old", "Zebra", status="archived")
     world.remember("I like zebras.", "--personal")
@@ -80,6 +88,31 @@ def test_nothing_private_local_or_secret_leaves(world, visibility):
     body = pages_of(world)[1]["body"]
     for kept in ("[[kiosk]]", "./src/a.py", "https://example.com/home/feed", "[REDACTED:github]"):
         assert kept in body
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<!-- lint off -->\n---\nvisibility: private\n---\nZebra",
+        "---\nvisiblity: Private\n---\nZebra",
+        "---\nprivate: true\n---\nZebra",
+        '+++\nvisibility = "private"\n+++\nZebra',
+    ],
+)
+def test_a_page_that_was_meant_to_be_private_stays_in(world, page):
+    world.write("wiki/plan.md", page.encode())
+    assert "is taken as private" in world.ok("status")
+    world.ok("remember", "-", stdin="---\nvisibility: private\n---\nOkapi")
+    assert pages_of(world) == []
+
+
+def test_text_that_only_looks_private_or_local_is_left_alone(world):
+    text = "See [[style]], README.md, /home/feed, /Users/me/groups and /home/node/app.\n"
+    text += "```\nvisibility: private\n<!-- llm-wiki-kit:memory-start -->\n<!-- llm-wiki-kit:memory-end -->\n```"
+    world.page("public", text)
+    world.page("hr/readme", "Plan.", visibility="private")
+    world.ok("new", "style", "--personal")
+    assert [page["body"] for page in pages_of(world)] == [f"{text}\n"]
 
 
 def test_a_budget_drops_whole_pages_by_importance_and_says_so(world):
@@ -113,7 +146,8 @@ def test_export_import_and_export_gives_the_same_pages(world):
     assert exported(other)["llms-full.txt"] == first["llms-full.txt"]
     other.page("한글/plain", "Edited since.")
     again = other.json("import", str(world.base / "out/llm-wiki.json"))
-    assert (again["pages"], again["skipped"]) == (0, {"pages whose path is taken": 4})
+    assert (again["pages"], again["differing"]) == (0, ["wiki/한글/plain.md"])
+    assert again["skipped"] == {"pages that are here already": 3}
 
 
 scalars = st.none() | st.text().map(str.strip).filter(lambda text: text == text.strip("\x1c\x1d\x1e\x1f"))

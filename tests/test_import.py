@@ -170,7 +170,8 @@ def test_an_older_codex_layout_and_a_named_file(world):
                 "payload": {"type": f"{kind}_message", "message": message},
             }
         )
-    assert world.json("import", str(past.file))["turns"] == 2
+    assert "folders that are gone" in world.run("import").stderr
+    assert world.json("import", str(past.file.parent))["turns"] == 2
     (world.base / "other.jsonl").write_text("{}\n")
     assert "is not a transcript" in world.run("import", str(world.base / "other.jsonl")).stderr
 
@@ -184,7 +185,7 @@ def test_documents_are_searched_and_recalled_where_they_are(world):
     document(world, "docs/adr/0002-jobs.md", f"---\nstatus: accepted\n---\n# Job queue\n{JOBS}")
     document(world, "docs/adr/0001-jobs.md", "# Redis background jobs\n\n## Status\n\nAccepted\n\nSuperseded by 2\n")
     document(world, "docs/node_modules/x/README.md", JOBS)
-    document(world, "docs/kiosk.md", "The lobby has two.")
+    document(world, "docs/kiosk.md", "The lobby has two.\n\n## Status\n\nRejected requests return 403.")
     world.page("kiosk", NODE)
     world.page("lobby", "See [[kiosk]].")
     assert world.ask(JOBS_PROMPT) == ""
@@ -197,6 +198,7 @@ def test_documents_are_searched_and_recalled_where_they_are(world):
     assert JOBS in world.ok("show", "0002-jobs")
     assert world.json("show", "lobby")["links"] == ["wiki/kiosk.md"]
     assert world.json("status")["wiki"]["problems"] == []
+    assert world.search("403") == ["../docs/kiosk.md"]
     assert "not a note" in world.run("forget", "docs/kiosk.md").stderr
     document(world, "docs/adr/0002-jobs.md", JOBS.replace("pg-boss", "River"))
     assert "River" in world.ask(JOBS_PROMPT)
@@ -209,6 +211,7 @@ def test_row_24_settings_cannot_point_outside_the_project(world):
     paths = ["docs", "../outside", str(world.base / "outside"), ".git/notes", "docs/jobs.md", "", "\0"]
     world.write("lorehook.json", json.dumps({"documents": paths}).encode())
     assert world.search("redis") == []
+    assert "'../outside' in documents is no folder" in world.ok("status")
     for path in paths[:4]:
         assert "must be a folder or a file inside" in world.run("import", path).stderr
 
@@ -216,7 +219,7 @@ def test_row_24_settings_cannot_point_outside_the_project(world):
 def test_a_personal_note_is_given_in_every_project_and_kept_in_none(world):
     text = "Lead with the result, and keep summaries under five lines."
     world.commit()
-    path = world.remember(text, "--personal")
+    path = world.json("remember", text, "--personal", cwd=world.home)["path"]
     assert path.startswith(str(world.home / ".config/lorehook/personal"))
     assert world.git("status", "--porcelain") == ""
     other = World(world.base, root="other")

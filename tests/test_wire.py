@@ -114,3 +114,19 @@ def test_the_model_falls_back_to_the_hosts_variable(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_MODEL", "from-variable")
     assert read("claude", "UserPromptSubmit").model == "from-variable"
     assert read("claude", "Stop").model == "claude-opus-5-6"
+
+
+@pytest.mark.parametrize(
+    ("host", "prompt", "typed"),
+    [
+        ("claude", "<ide_selection>a</ide_selection>\n<ide_opened_file>b</ide_opened_file>\nfix it", "fix it"),
+        ("claude", "<bash-input>ls</bash-input>", ""),
+        (
+            "codex",
+            "# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nfix it",
+            "fix it",
+        ),
+    ],
+)
+def test_what_an_editor_adds_is_not_the_prompt(host, prompt, typed):
+    assert hosts.named(host).read({"hook_event_name": "UserPromptSubmit", "prompt": prompt}).prompt == typed

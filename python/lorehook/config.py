@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lorehook._core import WIKI, LorehookError, from_json
+from lorehook._core import WIKI, LorehookError, from_json, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 FILE = f"{WIKI}/lorehook.json"
 KIT_FILE = f"{WIKI}/.kit-state.json"
+KEYS = ("documents", "name", "precompactEnforcement", "preferredLanguage")
 LANGUAGES = ("en", "ko")
 ENFORCEMENTS = ("limited", "soft", "off")
 
@@ -21,6 +22,8 @@ class Config:
         self._project = project
         self.problems: list[str] = []
         self._fields = self._read(FILE)
+        for key in sorted(self._fields.keys() - KEYS):
+            self.problems.append(f"{FILE}: {redact(key)!r} is not one of: {', '.join(KEYS)}")
         self.name = self._text("name")
         self.precompact_enforcement = self._choice("precompactEnforcement", ENFORCEMENTS) or ENFORCEMENTS[0]
         self._language = self._choice("preferredLanguage", LANGUAGES)
@@ -29,7 +32,7 @@ class Config:
         if not isinstance(documents, list) or not all(isinstance(path, str) for path in documents):
             self.problems.append(f'{FILE}: "documents" must be a list of paths')
             documents = []
-        self.documents: list[str] = documents
+        self.documents: list[str] = [path.replace("\\", "/") for path in documents]
 
     def preferred_language(self) -> str:
         language = self._language or str(self._read(KIT_FILE).get("preferredLanguage")).lower()
@@ -39,15 +42,19 @@ class Config:
         try:
             fields = from_json((self._project.read(path) or "").strip() or "{}")
         except LorehookError as error:
-            self.problems.append(f"{path} is ignored, since it is not strict JSON: {error}")
+            self.problems.append(f"{path} is not strict JSON: {error}")
             return {}
         if not isinstance(fields, dict):
-            self.problems.append(f"{path} is ignored, since it does not hold a JSON object")
+            self.problems.append(f"{path} does not hold a JSON object")
             return {}
         return fields
 
     def _text(self, key: str) -> str:
-        return str(self._fields.get(key) or "").strip()
+        value = self._fields.get(key) or ""
+        if not isinstance(value, str):
+            self.problems.append(f'{FILE}: "{key}" must be text')
+            return ""
+        return value.strip()
 
     def _choice(self, key: str, known: tuple[str, ...]) -> str:
         value = self._text(key).lower()

@@ -58,6 +58,7 @@ def test_its_pending_items_and_checkpoints_are_carried_over_once(made):
         (f"remember that {NODE}", "Noted.\n\n### Question\nA heading of its own."),
         ("which queue?", f"Decision: {JOBS}"),
         ("배포는 화요일에만 한다고 위키에 기록해줘", "알겠습니다."),
+        ("which queue?", "Decision: use SQS for email."),
     ]
     for session, (prompt, answer) in enumerate(turns):
         events = {
@@ -72,11 +73,12 @@ def test_its_pending_items_and_checkpoints_are_carried_over_once(made):
     kit(made, "maintenance", "--skip", skipped, "--note", "no")
     before = files_under(made.wiki)
 
-    assert [made.json("init")["queued"] for _ in range(2)] == [2, 0]
+    assert [made.json("init")["queued"] for _ in range(2)] == [3, 0]
     assert files_under(made.wiki) == before
     assert [(item["signal"], item["text"]) for item in made.items()] == [
         ("explicit", NODE),
         ("high", f"Decision: {JOBS}"),
+        ("high", "Decision: use SQS for email."),
     ]
     assert {(turn["question"], turn["result"], *turn["verification"]) for turn in made.turns()} == {
         (*turn, "pytest -q") for turn in turns

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lorehook import config, hosts
-from lorehook._core import WIKI, InvalidError
+from lorehook._core import WIKI, InvalidError, Project
 from lorehook.cli import options
 from lorehook.cli.terminal import counted, note, print_json, progress_bar, say
 from lorehook.curation.consolidate import consolidate as rebuild
@@ -23,7 +23,7 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
 
     \b
     codex, claude   this project's past conversations, into the journal and the review queue
-    FILE.jsonl      one transcript
+    FILE.jsonl      one transcript, or a folder of them outside the project
     FOLDER, FILE.md documents of the project, which become searchable where they are
     FILE.json       the pages of a `lorehook export`
 
@@ -37,7 +37,8 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
     for path in paths:
         if not path.exists():
             raise InvalidError(f"{path} does not exist. Give a path, or one of: {', '.join(hosts.NAMES)}.")
-    found = [conversations.at_path(path, report) for path in paths if path.suffix.lower() == ".jsonl"]
+    paths = [inner for path in paths for inner in _transcripts_in(path, project) or [path]]
+    found = conversations.at_paths([path for path in paths if path.suffix.lower() == ".jsonl"], report)
     found += [transcript for name in names for transcript in conversations.of_project(project, name, report)]
     if found or not sources:
         with options.writable_store(project) as store, progress_bar("Importing") as progress:
@@ -48,7 +49,9 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
     report.documents = documents.add(project, folders if sources else documents.usual(project))
     for path in paths:
         if path.suffix.lower() == ".json":
-            manifest.read(options.open_wiki(project), path, report)
+            wiki = options.open_wiki(project)
+            with progress_bar("Writing") as progress:
+                manifest.read(wiki, path, report, progress)
     options.open_wiki(project, name_broken=True)
 
     if as_json:
@@ -65,7 +68,13 @@ def import_(sources: tuple[Path, ...], workspace: Path | None, as_json: bool) ->
         say("Nothing is new.")
     for reason, count in report.skipped.most_common():
         note(f"Skipped {reason}: {count:,}")
+    for page in report.differing:
+        note(f"Kept {WIKI}/{page}, which differs from the export's page of that name.")
     return None
+
+
+def _transcripts_in(path: Path, project: Project) -> list[Path]:
+    return sorted(path.rglob("*.jsonl")) if path.is_dir() and project.locate(path.absolute()) is None else []
 
 
 @click.command()
@@ -91,7 +100,9 @@ def export(form: str, output: Path | None, budget: int | None, workspace: Path |
     path or journal text, and the same wiki gives the same bytes.
     """
     project = options.find_project(workspace)
-    whole = Export.of(options.open_wiki(project, name_broken=True))
+    wiki = options.open_wiki(project, name_broken=True)
+    with progress_bar("Exporting") as progress:
+        whole = Export.of(wiki, progress)
     folder = output or inside(Path(project.wiki), FOLDER)
     files = [whole.file(name, budget) for name in (FORMATS if form == "all" else [form])]
     for file in files:

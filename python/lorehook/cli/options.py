@@ -25,9 +25,11 @@ workspace = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def find_project(workspace: Path | None) -> Project:
+def find_project(workspace: Path | None, *, is_optional: bool = False) -> Project:
     start = workspace or Path.cwd()
     project = Project.find(start)
+    if not project and is_optional:
+        return Project(os.devnull)  # One with no pages, in which nothing can be written.
     if not project:
         raise InvalidError(f"there is no {WIKI}/ at or above {start}. Run `lorehook init` in the project.")
     return project

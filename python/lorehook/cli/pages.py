@@ -56,7 +56,7 @@ def remember(text: tuple[str, ...], workspace: Path | None, as_json: bool, **fie
     A good note says what to do and why, in the words that a later prompt would use. Secrets are
     replaced before anything is written. Give - to read the text from standard input.
     """
-    wiki = options.open_wiki(options.find_project(workspace))
+    wiki = options.open_wiki(options.find_project(workspace, is_optional=fields["personal"]))
     saved = authoring.remember(wiki, options.text_of(text), authoring.Fields(**fields))
     if as_json:
         return print_json(saved)

@@ -92,7 +92,10 @@ def _wiki_status(project: Project) -> WikiStatus:
         for card in wiki.pages_with_problems()
         for cause in card["problems"]
     ]
-    problems += [Problem("settings", cause, skipped=False) for cause in wiki.config.problems]
+    # Not said at each session start, since another branch may have the folder.
+    missing = [lorehook.redact(path) for path in wiki.config.documents if not project.locate(path)]
+    causes = wiki.config.problems + [f"{path!r} in documents is no folder or file of the project" for path in missing]
+    problems += [Problem("settings", cause, skipped=False) for cause in causes]
     return WikiStatus(project.wiki, project.enabled, len(wiki.index), problems)
 
 

@@ -26,7 +26,8 @@ class Claude(Host):
     task_key = "prompt"
     role_key = "subagent_type"
     default_role = "general-purpose"
-    synthetic_prompts = ("<task-notification>", "<command-", "<local-command-")
+    synthetic_prompts = ("<task-notification>", "<command-", "<local-command-", "<bash-")
+    preambles = tuple((f"<{tag}>", f"</{tag}>") for tag in ("system-reminder", "ide_opened_file", "ide_selection"))
 
     settings_folder = ".claude"
     settings_name = "settings.json"

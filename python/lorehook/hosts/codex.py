@@ -25,6 +25,7 @@ class Codex(Host):
         "Review the code changes against the base branch",
         "Review the code changes introduced by commit",
     )
+    preambles = (("# Context from my IDE setup", "## My request for Codex:"),)
 
     settings_folder = ".codex"
     settings_name = "hooks.json"

@@ -136,7 +136,7 @@ class ClaudeTranscript(Transcript):
     def _header_in(self, row: Json) -> Header | None:
         if row.get("type") not in ("user", "assistant") or "cwd" not in row:
             return None
-        return Header(str(row["cwd"]), str(row.get("sessionId") or self.path.stem))
+        return Header(str(row["cwd"]), str(row.get("sessionId") or self.path.stem), "", bool(row.get("isSidechain")))
 
     def _read(self, row: Json, offset: int) -> None:
         if row.get("type") not in ("user", "assistant") or row.get("isSidechain") or row.get("isApiErrorMessage"):

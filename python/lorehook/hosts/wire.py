@@ -41,6 +41,8 @@ class Host:
     default_role: str
     # How the prompts begin that the host submits by itself.
     synthetic_prompts: tuple[str, ...]
+    # How the parts begin and end that an editor or the host puts before a typed prompt.
+    preambles: tuple[tuple[str, str], ...]
     # In UTF-8 bytes, which are never fewer than the UTF-16 units that Claude Code counts.
     context_limit = 10_000
 
@@ -82,6 +84,10 @@ class Host:
         )
 
     def typed(self, prompt: str) -> str:
+        """What the user wrote, without what the host puts before it."""
+        for opening, closing in self.preambles * 2:
+            if prompt.lstrip().startswith(opening) and closing in prompt:
+                prompt = prompt.partition(closing)[2].lstrip()
         return "" if prompt.lstrip().startswith(self.synthetic_prompts) else prompt
 
     def write(self, event: Event, reply: Reply) -> str:

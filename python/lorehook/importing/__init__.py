@@ -11,5 +11,7 @@ class Report:
     queued: int = 0
     pages: int = 0
     documents: list[str] = field(default_factory=list)
+    # Pages of an export that were not written, since another text has their path.
+    differing: list[str] = field(default_factory=list)
     # How many of what were left out, by the reason.
     skipped: Counter[str] = field(default_factory=Counter)

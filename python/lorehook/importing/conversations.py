@@ -19,6 +19,7 @@ from lorehook.recall.wording import language_of_prompt
 
 # How far a hook's clock and a transcript's may differ on one prompt.
 SAME_MOMENT_SECONDS = 30
+HOMELESS = "transcripts from folders that are gone (for a removed worktree, give the file or its folder)"
 
 
 def of_project(project: Project, host: str, report: Report) -> list[tuple[Transcript, Header]]:
@@ -31,11 +32,11 @@ def of_project(project: Project, host: str, report: Report) -> list[tuple[Transc
         except OSError:
             report.skipped["transcripts that cannot be read"] += 1
             continue
-        owner = header and Project.find(header.cwd) if header and os.path.isabs(header.cwd) else None
+        owner = Project.find(header.cwd) if header and os.path.isabs(header.cwd) else None
         if not header:
             report.skipped["transcripts with no conversation in them"] += 1
         elif not owner or owner.store != project.store:
-            report.skipped["transcripts of other projects"] += 1
+            report.skipped["transcripts of other projects" if os.path.isdir(header.cwd) else HOMELESS] += 1
         elif header.is_subagent:
             report.skipped["transcripts of subagents"] += 1
         else:
@@ -43,13 +44,19 @@ def of_project(project: Project, host: str, report: Report) -> list[tuple[Transc
     return found
 
 
-def at_path(path: Path, report: Report) -> tuple[Transcript, Header]:
-    """One that the user names, wherever it ran: the project may have moved."""
-    for kind in transcripts.KINDS.values():
-        transcript = kind(path.resolve(), report.skipped)
-        if header := transcript.header():
-            return transcript, header
-    raise InvalidError(f"{path} is not a transcript of Codex or Claude Code")
+def at_paths(paths: list[Path], report: Report) -> list[tuple[Transcript, Header]]:
+    """Those that the user names, wherever they ran: the project may have moved."""
+    found = []
+    for path in paths:
+        readings = [kind(path.resolve(), report.skipped) for kind in transcripts.KINDS.values()]
+        known = [(transcript, header) for transcript in readings if (header := transcript.header())]
+        if not known and len(paths) == 1:
+            raise InvalidError(f"{path} is not a transcript of Codex or Claude Code")
+        if not known or known[0][1].is_subagent:
+            report.skipped["transcripts of subagents" if known else "transcripts with no conversation in them"] += 1
+        else:
+            found.append(known[0])
+    return found
 
 
 def read(

@@ -32,6 +32,8 @@ FOLLOW_UP = ("Follow-up", "후속 조치")
 SIGNALS: dict[str, "Signal"] = {"explicit": "explicit", "recovered": "recovered", "low": "low"}
 MATCHED_CHARS = 60
 
+_ITEM = re.compile(r"^## (\w+) - (.*?)$(.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+
 
 def carry_over(store: Store, report: Report) -> None:
     project = store.project
@@ -44,18 +46,24 @@ def carry_over(store: Store, report: Report) -> None:
                 if _is_new(store, turn.key):
                     capture.record(store, turn)
                     report.turns += 1
-    for state, topic, body in re.findall(
-        r"(?msi)^## (pending|approved) - (.*?)$(.*?)(?=^## |\Z)", _read(project, QUEUE, report)
-    ):
+    for state, topic, body in _ITEM.findall(_read(project, QUEUE, report)):
         fields = dict(re.findall(r"(?m)^- (\w+): *(.*?) *$", body))
         key = digest(f"kit item {fields.get('id', topic)}")
-        if not Item.first(store, "key = ?", key):
-            start = " ".join(topic.split()).rstrip(".… ")[:MATCHED_CHARS]
-            turns = by_file.get(fields.get("source", ""), [])
-            source = next((turn for turn in turns if " ".join(turn.question.split()).startswith(start)), None)
+        source = _take_source(by_file.get(fields.get("source", ""), []), topic, _time(fields.get("created_at", "")))
+        if state.lower() in ("pending", "approved") and not Item.first(store, "key = ?", key):
             _item(key, state.lower(), topic, fields, source).save(store)
             report.queued += 1
     unreviewed.current_index(store, "full")
+
+
+def _take_source(turns: list[Turn], topic: str, at: float) -> Turn | None:
+    """An item names only a file. A question may be asked twice there, and a checkpoint's time has no seconds."""
+    start = " ".join(topic.split()).rstrip(".… ")[:MATCHED_CHARS]
+    asking = (turn for turn in turns if " ".join(turn.question.split()).startswith(start))
+    source = min(asking, key=lambda turn: abs(turn.at - at // 60 * 60), default=None)
+    if source:
+        turns.remove(source)
+    return source
 
 
 def _read(project: Project, path: str, report: Report) -> str:
@@ -82,7 +90,7 @@ def _checkpoints(path: str, text: str) -> list[Turn]:
             if (lines := admit(parts.get(name, "") * (not private), MAX_RESULT_CHARS).splitlines())
         }
         turn = Turn(
-            key=digest(f"kit turn {day and day[0]} {block[:9]} {parts.get('question')}"),
+            key=digest(f"kit turn {day and day[0]} {block[:9]} {parts}"),
             host="llm-wiki-kit",
             language=language_of_prompt(question),
             at=_time(f"{day and day[0]}T{block[3:8]}"),

@@ -1,6 +1,7 @@
 """Turns an exported `llm-wiki.json` back into pages. It never overwrites one."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -10,28 +11,32 @@ from lorehook.importing import Report
 from lorehook.reports.export import SCHEMA_VERSION
 from lorehook.wiki import Wiki, authoring, front_matter
 from lorehook.wiki.authoring import Draft
-from lorehook.wiki.scaffold import is_template
+from lorehook.wiki.scaffold import TEMPLATES, is_template
 
 MAX_BYTES = 512 << 20
 
 
-def read(wiki: Wiki, file: Path, report: Report) -> None:
+def read(wiki: Wiki, file: Path, report: Report, progress: Callable[[int, int], None]) -> None:
     """All pages are checked before the first is written."""
-    drafts = {}
+    drafts = []
     for number, entry in enumerate(_entries(file), 1):
         try:
-            page = _draft(entry)
+            drafts.append(page := _draft(entry))
             authoring.check(page)
-            exists = inside(Path(wiki.project.wiki), page.path).exists()
+            inside(Path(wiki.project.wiki), page.path)
         except (InvalidError, ValueError) as error:
             raise InvalidError(f"nothing was imported, because of page {number} in {file}: {error}") from None
-        if page.path.lower() in drafts or (exists and not is_template(wiki, page.path)):
-            report.skipped["pages whose path is taken"] += 1
+    templates = {path for path in TEMPLATES if is_template(wiki, path)}
+    for done, page in enumerate(drafts, 1):
+        target = Path(wiki.project.wiki, page.path)
+        if not target.exists() or page.path in templates:
+            authoring.write(wiki, page)
+            report.pages += 1
+        elif target.is_file() and target.read_bytes() == page.text.encode():
+            report.skipped["pages that are here already"] += 1
         else:
-            drafts[page.path.lower()] = page
-    for page in drafts.values():
-        authoring.write(wiki, page)
-        report.pages += 1
+            report.differing.append(page.path)
+        progress(done, len(drafts))
 
 
 def _entries(file: Path) -> list[Any]:
@@ -43,7 +48,7 @@ def _entries(file: Path) -> list[Any]:
         raise InvalidError(f"{file} is not JSON: {error}") from None
     if not isinstance(manifest, dict) or not isinstance(manifest.get("pages"), list):
         raise InvalidError(f'{file} is not an export: it has no list of "pages"')
-    if manifest.get("schemaVersion") != SCHEMA_VERSION:
+    if str(manifest.get("schemaVersion")) != str(SCHEMA_VERSION):
         raise InvalidError(f'{file} has a "schemaVersion" other than {SCHEMA_VERSION}, which this lorehook cannot read')
     return list(manifest["pages"])
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from lorehook._core import InvalidError, redact
 from lorehook.reports.markdown import inline, link
-from lorehook.wiki import Wiki, is_team_page
+from lorehook.wiki import Wiki
 from lorehook.wiki.dates import iso_date
-from lorehook.wiki.sharing import SharedPage, shared_pages
+from lorehook.wiki.sharing import SharedPage, Sharing
 
 FOLDER = "outputs/exports"
 POLICY = "durable-default-v1"
@@ -40,10 +40,12 @@ class Export:
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, wiki: Wiki) -> "Export":
-        pages = wiki.consult(lambda: shared_pages(wiki))
-        hidden = sum(is_team_page(card["path"]) and not _is_listing(card["path"]) for card in wiki.index.all())
-        export = cls(_project_name(wiki), pages, hidden - sum(not _is_listing(page.card["path"]) for page in pages))
+    def of(cls, wiki: Wiki, progress: Callable[[int, int], None]) -> "Export":
+        sharing, pages = wiki.consult(lambda: Sharing(wiki)), []
+        for card in sharing.cards:
+            pages.append(sharing.page(card))
+            progress(len(pages), len(sharing.cards))
+        export = cls(_project_name(wiki), pages, sharing.hidden_count)
         dates = []
         for page in pages:
             try:
@@ -174,10 +176,6 @@ def _date(page: SharedPage, name: str) -> str:
 def _texts(page: SharedPage, name: str) -> list[str]:
     value = page.fields.get(name)
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
-
-
-def _is_listing(path: str) -> bool:
-    return path in ("wiki/index.md", "wiki/memory.md", "wiki/log.md")
 
 
 def _project_name(wiki: Wiki) -> str:

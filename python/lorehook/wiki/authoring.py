@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from lorehook import _core, config
 from lorehook._core import InvalidError, redact
 from lorehook.files import inside, read_text, write_atomically
-from lorehook.wiki import Wiki, front_matter
+from lorehook.wiki import Wiki, front_matter, is_team_page
 from lorehook.wiki.duplicates import Similar, similar_pages
 
 FOLDERS = {
@@ -25,6 +25,9 @@ MAX_TITLE_CHARS = 80
 MAX_SLUG_CHARS = 48
 SEEDED_KEYWORDS = 5
 MAX_COMMAND_CHARS = 500
+
+# An export can take one out of the text, but not out of a file's name or a keyword.
+_ABSOLUTE_PATH = re.compile(r"(?<![\w.~-])(?:/[\w.-]+/|[A-Za-z]:\\)\S*")
 
 
 @dataclass(frozen=True)
@@ -73,9 +76,11 @@ def remember(wiki: Wiki, text: str, fields: Fields) -> Saved:
     """Save `text` as a page of its own, unless a page says just that already."""
     page = draft_note(wiki, text, fields)
     redacted = redact(text).count("[REDACTED:") > text.count("[REDACTED:")
-    same = next((other for other in page.similar if other.identical), None)
-    if same and fields == Fields(personal=fields.personal) and same.path.startswith("/") == fields.personal:
-        return Saved(same.path, created=False, redacted=redacted, similar=[])
+    is_bare = fields == Fields(personal=fields.personal)
+    for other in page.similar:
+        is_alike = other.identical and (other.path.startswith("/") if fields.personal else is_team_page(other.path))
+        if is_alike and (is_bare or wiki.index.source(other.path) == page.text):
+            return Saved(other.path, created=False, redacted=redacted, similar=[])
     write(wiki, page)
     wiki.consult(wiki.refresh)  # Now, so that the next prompt need not.
     return Saved(page.path, created=True, redacted=redacted, similar=page.similar)
@@ -179,6 +184,8 @@ def _body(text: str) -> str:
     body = redact(text).replace("\r\n", "\n").strip()
     if not body:
         raise InvalidError("there is nothing to remember: the text is empty")
+    if "<private>" in body.lower().replace("`<private>", ""):
+        raise InvalidError("nothing was saved, because the text has a <private> part. Take that out first.")
     return body
 
 
@@ -218,7 +225,7 @@ def _page(wiki: Wiki, title: str, status: str, fields: Fields, replaced: list[st
 
 def _telling_words(wiki: Wiki, title: str) -> list[str]:
     words: dict[int, str] = {}
-    for term in wiki.consult(lambda: wiki.index.rank(title, 1))["terms"]:
+    for term in wiki.consult(lambda: wiki.index.rank(_ABSOLUTE_PATH.sub("", title), 1))["terms"]:
         if term["register"] == "specific":
             words.setdefault(term["group"], term["word"].lower())
     return list(words.values())[:SEEDED_KEYWORDS]
@@ -235,5 +242,5 @@ def _first_sentence(body: str) -> str:
 
 
 def _slug(title: str) -> str:
-    slug = "-".join(re.findall(r"[^\W_]+", re.sub(r"\[REDACTED:[\w-]+\]", "", title).lower()))
+    slug = "-".join(re.findall(r"[^\W_]+", re.sub(r"\[REDACTED:[\w-]+\]", "", _ABSOLUTE_PATH.sub("", title)).lower()))
     return slug if len(slug) <= MAX_SLUG_CHARS else slug[: MAX_SLUG_CHARS + 1].rsplit("-", 1)[0]

@@ -1,12 +1,14 @@
 """Dates in front matter, as people type them."""
 
 import datetime
+import functools
 
 from dateutil import parser
 
 from lorehook._core import InvalidError
 
 
+@functools.cache
 def iso_date(text: str) -> str:
     """Empty for none. An error says why `text` cannot be read without a guess."""
     if text.lower() in ("", "unknown"):

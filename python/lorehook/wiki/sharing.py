@@ -1,5 +1,6 @@
 """Which pages may leave the wiki, and their text with no trace of the others or of this machine."""
 
+import functools
 import posixpath
 import re
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from urllib.parse import unquote
 
 from lorehook._core import WIKI
 from lorehook.privacy import HOME_PATH
-from lorehook.wiki import Wiki, is_team_page
+from lorehook.wiki import INDEX_PAGE, MEMORY_PAGE, Wiki, is_team_page
 from lorehook.wiki.blocks import without_generated
 from lorehook.wiki.scaffold import is_template
 
@@ -17,16 +18,23 @@ if TYPE_CHECKING:
     from lorehook._core import Card
 
 WITHHELD = "(private page)"
+_LABEL = r"!?\[(?:[^\[\]]|\[[^\[\]]{0,100}\]){0,500}\]"
+_ADDRESS = r"<(?P<spaced>[^<>\n]{1,500})>|(?P<address>(?:[^\s()]|\([^\s()]{0,100}\)){1,500})"
+_TITLE = r"""(?:\s+(?:"[^"]{0,300}"|'[^']{0,300}'|[^()\n]{0,300}))?"""
 # More than a Markdown parser would call links, since one in a comment or in code names the page as well.
 _REFERENCE = re.compile(
-    r"!?\[\[(?P<name>[^\[\]\n]{1,500})\]\]"
-    r"|!?\[(?:[^\[\]]|\[[^\[\]]{0,100}\]){0,500}\]\(\s*(?:<(?P<spaced>[^<>\n]{1,500})>|(?P<address>[^\s()]{1,500}))[^()\n]{0,300}\)"
-    r"|<a\s[^<>]{0,200}?href=[\"'](?P<href>[^\"'<>]{1,500})[\"'][^<>]{0,200}>.{0,500}?</a>"
-    r"|(?<![\w./-])(?P<file>[\w./-]{1,500}\.(?:md|markdown))\b",
+    r"!?\[\[(?P<name>[^\[\]]{1,500})\]\]"
+    rf"|{_LABEL}\(\s*(?:{_ADDRESS}){_TITLE}\s*\)"
+    r"|<a\s[^<>]{0,200}?href=[\"'](?P<href>[^\"'<>]{1,500})[\"'][^<>]{0,200}>.{0,500}?</a>",
     re.IGNORECASE,
 )
+_FILE = re.compile(r"(?<![\w./-])[\w./-]{1,500}\.(?:md|markdown)\b", re.IGNORECASE)
 _DEFINITION = re.compile(r"^ {0,3}\[(?P<label>[^\[\]\n]{1,200})\]:[ \t]*<?(?P<address>[^\s<>]+).*$", re.MULTILINE)
-_NAMING_FIELDS = ("supersedes", "superseded_by", "related", "see_also", "links")
+# The value of any other field may be the name of a page.
+_OWN_WORDS = (
+    *("title", "description", "aliases", "keywords", "tags", "globs", "type", "status", "memory_type", "importance"),
+    *("confidence", "activation", "visibility", "last_updated", "last_verified"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,68 +48,76 @@ class SharedPage:
         return value if isinstance(value, str) and value else default
 
 
-def is_shared(card: "Card") -> bool:
-    return is_team_page(card["path"]) and not card["hidden"] and card["visibility"] == "default"
-
-
-def shared_pages(wiki: Wiki) -> list[SharedPage]:
-    """The most important first."""
-    cards = wiki.index.all()
-    cleaner = _Cleaner(wiki, cards)
-    pages = []
-    for card in filter(is_shared, cards):
-        path = card["path"]
-        if not is_template(wiki, path):
-            fields, body = wiki.index.parts(path)
-            clean: Card = {**card, "title": cleaner.text(path, card["title"])}
-            pages.append(SharedPage(clean, cleaner.fields(path, fields), cleaner.text(path, without_generated(body))))
-    return sorted(pages, key=lambda page: -page.card["importance"])
-
-
-class _Cleaner:
-    def __init__(self, wiki: Wiki, cards: list["Card"]) -> None:
+class Sharing:
+    def __init__(self, wiki: Wiki) -> None:
         self._index = wiki.index
+        cards = [card for card in wiki.index.all() if is_team_page(card["path"])]
         # A broken page's visibility is not known.
-        self._private = {
-            card["path"] for card in cards if card["visibility"] != "default" or card["path"].startswith("/")
-        }
+        self._private = {card["path"] for card in cards if card["visibility"] != "default"}
+        self._names_private = functools.cache(self._names_private_page)
         places = {wiki.project.root: ".", str(Path.home()): "~"}
-        self._places = [
-            (re.compile(rf"(?<![\w.~-]){re.escape(place)}(?![\w-])"), short)
+        self._places = {
+            place: (re.compile(rf"(?<![\w.~-]){re.escape(place)}(?![\w-])"), short)
             for place, short in places.items()
             if place.count("/") > 1
+        }
+        shared = [card for card in cards if not card["hidden"] and card["path"] not in self._private]
+        self.hidden_count = sum(card["hidden"] != "navigation" for card in cards) - len(shared)
+        shared = [card for card in shared if not is_template(wiki, card["path"])]
+        # The most important first.
+        self.cards: list[Card] = [
+            {**card, "title": self._text(card["path"], card["title"])}
+            for card in sorted(shared, key=lambda card: -card["importance"])
         ]
 
-    def text(self, page: str, text: str) -> str:
-        for pattern, short in self._places:
-            text = pattern.sub(short, text)
-        text = HOME_PATH.sub("~", text)
+    def page(self, card: "Card") -> SharedPage:
+        path = card["path"]
+        fields, body = self._index.parts(path)
+        clean = {key: self._value(path, value, holds_names=key not in _OWN_WORDS) for key, value in fields.items()}
+        # llm-wiki-kit notes the folder that a page was copied from.
+        if isinstance(origin := clean.get("forked_from"), dict) and isinstance(origin.get("workspace"), str):
+            origin["workspace"] = re.split(r"[/\\]", origin["workspace"].rstrip("/\\"))[-1]
+        body = without_generated(body) if path in (MEMORY_PAGE, INDEX_PAGE) or "```" not in body else body
+        return SharedPage(card, clean, self._text(path, body))
+
+    def _text(self, page: str, text: str) -> str:
+        for place, (pattern, short) in self._places.items():
+            text = pattern.sub(short, text) if place in text else text
+        text = HOME_PATH.sub("~", text) if "/home/" in text or "Users" in text else text
         if not self._private:
             return text
-        for definition in list(_DEFINITION.finditer(text)):
+        for definition in list(_DEFINITION.finditer(text)) if "]:" in text else []:
             if self._is_private(page, definition["address"]):
                 label = re.escape(definition["label"])
                 uses = rf"\[[^\[\]\n]{{0,500}}\]\[{label}\]|\[{label}\](?:\[\])?"
                 text = re.sub(uses, WITHHELD, text.replace(definition[0], ""), flags=re.IGNORECASE)
-        return _REFERENCE.sub(lambda match: self._reference(page, match), text)
+        text = _REFERENCE.sub(lambda match: self._unless_private(page, match[match.lastgroup or 0], match[0]), text)
+        # A bare `README.md` is more likely the project's file than a page in some other folder.
+        return _FILE.sub(lambda file: self._unless_private(page, "./" * ("/" not in file[0]) + file[0], file[0]), text)
 
-    def fields(self, page: str, value: Any, *, holds_names: bool = False) -> Any:
+    def _value(self, page: str, value: Any, *, holds_names: bool) -> Any:
         if isinstance(value, dict):
-            return {key: self.fields(page, item, holds_names=key in _NAMING_FIELDS) for key, item in value.items()}
+            return {key: self._value(page, item, holds_names=holds_names) for key, item in value.items()}
         if isinstance(value, list):
             # An unquoted `[[link]]` is a list in a list.
-            return [self.fields(page, item, holds_names=holds_names or isinstance(item, list)) for item in value]
+            return [self._value(page, item, holds_names=holds_names or isinstance(item, list)) for item in value]
         if not isinstance(value, str):
             return value
-        names = [value, *value.split(",")] if holds_names else []
-        return WITHHELD if any(self._is_private(page, name) for name in names) else self.text(page, value).strip()
+        names = [value, *value.split(",")] if holds_names and self._private else []
+        return WITHHELD if any(self._is_private(page, name) for name in names) else self._text(page, value).strip()
 
-    def _reference(self, page: str, match: re.Match[str]) -> str:
-        return WITHHELD if self._is_private(page, match[match.lastgroup or 0]) else match[0]
+    def _unless_private(self, page: str, target: str, text: str) -> str:
+        return WITHHELD if self._is_private(page, target) else text
 
     def _is_private(self, page: str, target: str) -> bool:
-        """Also if only one of an ambiguous name's pages is."""
-        name = unquote(re.split(r"\\?\||#", target.strip("[] "))[0])
+        name = re.split(r"\\?\||#|(?<=\.md)\?", " ".join(target.strip("[] ").split()))[0]
+        name = unquote(name).replace("\\", "/")
+        if not name or ("://" in name and f"{WIKI}/" not in name):
+            return False
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(page), name))
-        spellings = {name, beside, name.rpartition(f"{WIKI}/")[2]} if name else set()
-        return any(card["path"] in self._private for spelling in spellings for card in self._index.find(spelling))
+        anywhere = [] if name.startswith("./") else [name, name.rpartition(f"{WIKI}/")[2]]
+        return any(map(self._names_private, {beside, *anywhere}))
+
+    def _names_private_page(self, name: str) -> bool:
+        """Also if only one of an ambiguous name's pages is."""
+        return any(card["path"] in self._private for card in self._index.find(name))

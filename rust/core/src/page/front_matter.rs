@@ -16,6 +16,10 @@ const MAX_DEPTH: usize = 32;
 pub struct Fields(Map<String, Value>);
 
 impl Fields {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     pub fn text(&self, key: &str) -> Option<&str> {
         self.0.get(key).map(texts)?.first().copied()
     }

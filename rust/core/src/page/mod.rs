@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod front_matter;
+mod informal;
 mod markdown;
 pub mod names;
 
@@ -15,8 +16,6 @@ use crate::text::terms;
 
 pub const MAX_BYTES: u64 = 4 << 20;
 const MAX_TITLE_BYTES: usize = 300;
-/// How far down a decision record its status may stand.
-const STATUS_LINES: usize = 12;
 
 const STATUSES: &[&str] = &["draft", "reviewed", "stale", "archived", "superseded", "deprecated"];
 const ACTIVATIONS: &[&str] = &["model_decision", "always", "manual"];
@@ -123,9 +122,13 @@ impl Page {
             title,
             problems,
         };
+        if card.visibility == VISIBILITIES[0] && informal::is_meant_private(&fields, body) {
+            card.visibility = "private".into();
+            card.problems.push("is taken as private; put `visibility: private` in front matter at its very top".into());
+        }
         if path.starts_with("../") {
             card.problems.clear(); // A project's documents have fields of their own.
-            if let Some(status) = retired_record(fields.text("status"), &outline.body) {
+            if let Some(status) = informal::retired_record(fields.text("status"), &outline.body) {
                 card.status = status.into();
             }
         }
@@ -155,21 +158,6 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
         return Err("is not UTF-8 text; save it as UTF-8".into());
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
-}
-
-/// A decision record that no longer holds says so in a field, a `Status:` line or a `Status` section.
-fn retired_record(field: Option<&str>, body: &str) -> Option<&'static str> {
-    let words = |line: &str| line.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-    let mut lines = body.lines().map(words).filter(|line| !line.is_empty()).take(STATUS_LINES);
-    let stated = lines.by_ref().find_map(|line| Some(words(line.strip_prefix("status")?)));
-    // adr-tools leaves "Accepted" standing above "Superseded by".
-    let said: Vec<String> = field.map(words).into_iter().chain(stated).chain(lines.take(2)).collect();
-    let says = |word: &str| said.iter().any(|line| line.starts_with(word));
-    if says("superseded") || says("superceded") {
-        Some("superseded")
-    } else {
-        (says("deprecated") || says("rejected")).then_some("deprecated")
-    }
 }
 
 /// llm-wiki-kit's `durable-default-v1` policy, as far as one page can tell.
