@@ -19,7 +19,7 @@ from corpus import SETS, TURNS, Row, read_rows, write_pages
 from lorehook._core import Project
 from lorehook.hosts.launcher import command
 from lorehook.memory import capture, unreviewed
-from lorehook.memory.journal import Turn
+from lorehook.memory.journal import Turn, task_in
 from lorehook.memory.queue import Item
 from lorehook.memory.store import Store
 
@@ -124,6 +124,7 @@ def _fill_journal(bench: Bench, count: int) -> None:
             row = rows[number % len(rows)]
             turn = Turn(key=str(number), conversation=str(number // 10), at=start + number, ending="stopped")
             turn.question, turn.result = row["prompt"], row["reply"]
+            turn.task = task_in(turn.question)
             capture.record(store, turn)
             if number % 20 == 0:
                 Item(key=turn.key, speaker="user", signal="high", at=turn.at, text=turn.question).save(store)

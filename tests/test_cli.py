@@ -25,7 +25,7 @@ def on_terminal(world, *arguments, typed="", **environment):
     return output.decode()
 
 
-@pytest.mark.parametrize("name", cli.commands)
+@pytest.mark.parametrize("name", cli.list_commands(None))
 def test_every_command_has_help_and_takes_a_workspace(bare, name):
     assert "--workspace DIR" in bare.ok(name, "--help")
 

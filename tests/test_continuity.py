@@ -59,7 +59,16 @@ def test_a_checkpoint_that_cannot_be_stored_comes_back_once(world, mode, warns, 
 
 
 @pytest.mark.parametrize(
-    "prompt", ["continue", "Please continue.", "ok, pick up where we left off", "where were we?", "계속", "이어서 해줘"]
+    "prompt",
+    [
+        "continue",
+        "Please continue.",
+        "ok, pick up where we left off",
+        "where were we?",
+        "Hi, continue implementing it",
+        "계속",
+        "이어서 해줘",
+    ],
 )
 def test_a_new_conversation_on_another_host_can_continue(world, prompt):
     world.turn("rename the helper", "Renamed.")
@@ -73,7 +82,14 @@ def test_a_new_conversation_on_another_host_can_continue(world, prompt):
 
 @pytest.mark.parametrize(
     "prompt",
-    ["why is there a continue here?", "resume.pdf fails to upload", "테스트가 계속 실패하는데 이유를 찾아서 고쳐줘"],
+    [
+        "why is there a continue here?",
+        "resume.pdf fails to upload",
+        "Resume the upload when online",
+        "the last chat message is cut off",
+        "계속 에러가 나",
+        "테스트가 계속 실패하는데 이유를 찾아서 고쳐줘",
+    ],
 )
 def test_other_prompts_get_no_handoff(world, prompt):
     work(world)
@@ -227,3 +243,21 @@ def test_settings_that_cannot_be_read_are_named_and_cost_no_note(world):
     assert "must be one of: en, ko" in world.ok("status")
     world.write("lorehook.json", b'{"document": []}')
     assert "'document' is not one of" in world.ok("status")
+
+
+def test_the_goal_is_the_task_that_changed_files_and_is_handed_on(world):
+    world.turn("What does the Makefile do?", "It builds.", session="old")
+    work(world)
+    world.turn("also run the linter", "Clean.", session="old")
+    world.turn("continue", "Updated the orders.", world.edited("orders.py"))
+    assert f"Goal: {GOAL}\nResult: Updated the orders." in world.ask("continue")
+    assert f"Goal: {GOAL}\nQuestion: What does the Makefile do? / also run the linter" in world.start("old", "compact")
+
+
+def test_only_what_is_left_for_later_opens_a_loop_and_the_user_can_reopen_one(world):
+    answer = "I haven't done anything to the config. Todo is stored in localStorage."
+    world.turn("We still need to add pagination, do it now", answer, world.edited("list.py"))
+    for _ in range(2):
+        world.turn("TODO: rotate the signing keys")
+        assert [loop["text"] for loop in world.json("todo")["loops"]] == ["rotate the signing keys"]
+        world.ok("todo", "done", "1")

@@ -246,3 +246,35 @@ def test_worktrees_share_a_journal_and_the_wikis_of_a_monorepo_do_not(world):
     world.turn(REQUEST)
     assert NODE in world.ask(NODE_PROMPT, cwd=str(world.base / "side"))
     assert world.ask(NODE_PROMPT, cwd=str(world.root / "other")) == ""
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_kept"),
+    [
+        ("Don't remember this but Wombat is leaving on Friday.", False),
+        ("off the record: Wombat is leaving", False),
+        ("이건 기록하지 마. Wombat이 퇴사한대.", False),
+        ("Remember: the Wombat number is card data, never store it.", True),
+        ("Add a Wombat draft but don't save it, just preview.", True),
+        ("I don't remember that. Who is Wombat?", True),
+    ],
+)
+def test_off_the_record(world, prompt, is_kept):
+    world.turn(prompt)
+    assert ("Wombat" in json.dumps(world.turns() + world.items())) == is_kept
+
+
+@pytest.mark.parametrize("turn", ["first", "second"])
+def test_do_not_record_that_erases_the_turn_before(world, turn):
+    world.ask(REQUEST, "one", turn_id="first")
+    world.hook("PreCompact" if turn == "first" else "Stop", "one", turn_id="first", last_assistant_message=NODE)
+    world.ask("Actually, don't remember that.", "one", turn_id=turn)
+    world.hook("Stop", "one", turn_id=turn, last_assistant_message="I will forget about the kiosk.")
+    assert "kiosk" not in json.dumps(world.turns() + world.items("--all") + world.json("search", "kiosk")["turns"])
+    assert world.ask(NODE_PROMPT) == ""
+
+
+def test_a_turn_that_the_host_starts_after_a_private_one_is_private(world):
+    world.turn("look up <private>Wombat</private> in the background", "Started.", session="one")
+    world.hook("Stop", "one", turn_id="the host's own", last_assistant_message="Wombat has two orders.")
+    assert b"wombat" not in world.stored_bytes().lower()

@@ -17,9 +17,12 @@ EDIT = [Step("edit", "a.py")]
 REPAIR = [Step("failed", "make test"), Step("edit", "a.py"), Step("passed", "make test")]
 
 
-def spot(prompt, answer="Done.", steps=EDIT, earlier=""):
+def spot(prompt, answer="Done.", steps=EDIT, earlier="", told=""):
     return spotting.spot(
-        sentences.split(prompt), sentences.split(answer), Work(steps), lambda: sentences.split(earlier)
+        sentences.split(prompt),
+        sentences.split(answer),
+        Work(steps),
+        lambda: (sentences.split(told), sentences.split(earlier)),
     )
 
 
@@ -34,6 +37,10 @@ def spot(prompt, answer="Done.", steps=EDIT, earlier=""):
         ("배포는 화요일에만 한다고 위키에 기록해줘", "fact", 6, None),
         ("Fix the footer. From now on, open PRs as drafts.", "preference", 6, "From now on, open PRs as drafts."),
         ("Never edit the generated client.", "preference", 6, None),
+        ("Always use pnpm.", "preference", 6, None),
+        ("Remember: use tabs.", "fact", 6, "use tabs."),
+        ("No, we use pnpm, not npm.", "fact", 6, None),
+        ("Don't use emojis in commit messages.", "preference", 6, None),
         ("I prefer small commits.", "preference", 6, None),
         ("No, we use pnpm here, not npm.", "preference", 6, None),
         ("앞으로 커밋 메시지는 영어로 써줘", "preference", 6, None),
@@ -65,6 +72,14 @@ def test_what_users_say(prompt, kind, importance, text):
         "For now, always skip the slow tests.",
         "The timer should turn red, and it must never show on untimed quizzes.",
         "```\n# Remember this: always use tabs\n```",
+        "We just released 2.3 and the login page is broken, fix it.",
+        "I'm a backend developer, explain this CSS to me.",
+        "Make sure the date is not in the future.",
+        "Fix the bug: whenever we click save the page reloads.",
+        "Stop running the dev server.",
+        "Remember the user's last selected tab in localStorage.",
+        "Store the parsed config in memory so we don't reread it.",
+        "버튼을 앞으로 옮겨줘",
         "코드 정리해줘",
         "파일 저장해줘",
         "기억이 안 나네",
@@ -93,13 +108,17 @@ def test_a_request_that_only_points_keeps_the_answer_it_points_at():
     earlier = "The kiosk reads its clock from the till. Want me to change that?"
     lore = spot("save that to the wiki", "OK.", [], earlier)
     assert (lore.speaker, lore.text) == ("agreed", "The kiosk reads its clock from the till.")
+    lore = spot(
+        "Remember that.", "OK.", [], "Got it, I will connect to the staging database there.", "Staging is on 5433."
+    )
+    assert (lore.speaker, lore.text) == ("user", "Staging is on 5433.")
 
 
 @pytest.mark.parametrize("table", [agent_cues, user_cues])
-def test_every_pattern_compiles(table):
+def test_every_pattern_compiles_and_has_no_empty_alternative(table):
     cues = [cue for value in vars(table).values() for cue in (value if isinstance(value, tuple) else [value])]
     for cue in (cue for cue in cues if isinstance(cue, Cue)):
-        assert not any(map(cue.is_in, sentences.split("zq\n쀍")))
+        assert not any(map(cue.is_in, sentences.split("zq\n쀍\n(zq)")))
     with pytest.raises(Exception, match="is wrong"):
         Pattern("(").is_in("")
 

@@ -69,12 +69,14 @@ def test_the_user_can_confirm_it(world):
 
 @pytest.mark.parametrize(("action", "is_page"), [("skip", False), ("accept", True)])
 def test_a_review_ends_it(world, action, is_page):
-    world.turn(f"Remember this: {NODE}")
+    for _ in range(2):
+        world.turn(f"Remember this: {NODE} Now fix the footer.")
     world.ok("review", action, "1")
+    context = world.start() + world.ask("continue")
+    assert (context.count(NODE), context.count("Now fix the footer.")) == (0, 2)
     context = world.ask(NODE_PROMPT)
     assert "unreviewed" not in context
     assert context.count(NODE) == is_page
-    assert NODE not in world.start() + world.ask("continue")
 
 
 @pytest.mark.parametrize(
@@ -83,6 +85,13 @@ def test_a_review_ends_it(world, action, is_page):
         (NODE, "Remember this: the kiosk build needs Node 20.", "Node 18.", NODE_PROMPT),
         (NODE, "Actually, the kiosk build needs Node 20 now, not 18.", "Node 18.", NODE_PROMPT),
         (NODE, "the kiosk build is on Node 20 now", "Node 18.", NODE_PROMPT),
+        (
+            "Always use yarn in this repo.",
+            "From now on use pnpm instead of yarn.",
+            "Always",
+            "add it with yarn in this repo",
+        ),
+        ("Always use yarn for packages.", "Actually, use pnpm, not yarn.", "Always", "add yarn packages"),
         (NODE, "Correction: the kiosk build runs on Bun.", "Node 18.", NODE_PROMPT),
         (NODE, "Forget what I said about the kiosk build.", "Node 18.", NODE_PROMPT),
         (
@@ -127,6 +136,7 @@ def test_a_later_correction_ends_it(world, old, new, gone, prompt):
         ("Remember this: the kiosk build needs 4 GB of memory.", "Noted."),
         ("Remember this: the kiosk build now also needs Python.", "Noted."),
         ("no, that's wrong", "Sorry."),
+        ("Oops, I was wrong, the file is in src/lib. Open it.", "Opened."),
         ("no, the kiosk build is still failing", "Sorry."),
         ("which Node?", "Decision: the kiosk build needs Node 20."),
     ],
@@ -165,3 +175,25 @@ def test_their_index_is_rebuilt_from_the_store(world, damage):
         content = file.read_bytes()
         file.write_bytes(content[:8] + b"\xff" * 40 + content[48:])
     assert NODE in world.ask(NODE_PROMPT)
+
+
+def test_a_correction_of_one_fact_leaves_the_others_of_its_item(world):
+    world.turn("Remember: staging runs on port 5433. It is shared. The billing cron fires at midnight.")
+    world.turn("Correction: staging runs on port 5434 now.")
+    assert "5433" not in world.ask("which port does staging run on?")
+    assert "midnight" in world.ask("when does the billing cron fire?")
+
+
+def test_an_expired_conclusion_that_is_reached_again_is_renewed(world):
+    diagnose(world)
+    world.let_pass(20 * DAY)
+    assert "no longer recalled" in world.ok("review", "list")
+    diagnose(world)
+    assert CAUSE in world.ask(CAUSE_PROMPT)
+    assert len(world.items()) == 1
+
+
+def test_a_short_rule_is_not_said_by_every_page_that_has_its_word(world):
+    world.remember("The pnpm cache is on a shared disk.")
+    world.turn("Always use pnpm.")
+    assert len(world.items()) == 1

@@ -97,6 +97,8 @@ def accept(number: int, dry_run: bool, yes: bool, workspace: Path | None, as_jso
     with options.writable_store(project) as store:
         wiki, item = options.open_wiki(project), queue.find(store, number)
         page = queue.draft(wiki, item, Choices(**choices))
+        if item.ended:
+            note(f"Item {item.id} was {item.ended}")
         if not as_json:
             _show(page)
         if not dry_run:
@@ -151,6 +153,8 @@ def _decide(wiki: Wiki, store: Store, item: Item) -> bool:
         try:
             page = queue.draft(wiki, item, choices)
             _show(page)
+            if item.ended:
+                note(f"It was {item.ended}")
         except InvalidError as error:
             say(item.text)
             note(str(error))
@@ -193,6 +197,7 @@ def _origin(item: Item) -> str:
     facts = [item.kind, f"signal {item.signal}", f"{speaker} {local_time(item.at):%Y-%m-%d}"]
     facts += [f"on {item.branch}"] * bool(item.branch)
     state = " ".join(filter(None, [item.state, item.target])) if item.state != "pending" else item.ended
+    state = state or "no longer recalled" * item.has_expired
     return (
         f"{styled(f'item {item.id}', 'cyan')}  {styled(', '.join(facts), dim=True)}  {styled(state, 'yellow')}".rstrip()
     )

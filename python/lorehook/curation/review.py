@@ -37,9 +37,9 @@ class Aged:
 
 
 def pending(store: Store) -> list[Item]:
-    """The strongest signal first, and then the oldest."""
+    """The strongest signal first, and then the oldest. Corrected ones come last."""
     items = Item.where(store, "state = 'pending' ORDER BY at")
-    return sorted(items, key=lambda item: SIGNALS.index(item.signal))
+    return sorted(items, key=lambda item: (bool(item.ended), SIGNALS.index(item.signal)))
 
 
 def find(store: Store, number: int) -> Item:

@@ -76,7 +76,8 @@ def _prompt(now: Occasion) -> Reply | None:
     if intent.continues(event.prompt, is_first=bool(is_first)):
         from lorehook.recall.handoff import continue_last
 
-        now.with_store(lambda store: continue_last(store, now.conversation, packet))
+        goal = now.with_store(lambda store: continue_last(store, now.conversation, packet))
+        now.with_turns(lambda turns: turns.adopt(goal or "") if is_first else None)
     wiki.consult(lambda: recall(wiki, now.store, event.prompt, packet))
     is_about_upkeep = intent.is_about_upkeep(event.prompt)
     notice = None

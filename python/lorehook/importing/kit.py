@@ -122,7 +122,7 @@ def _item(key: str, state: str, topic: str, fields: dict[str, str], turn: Turn |
     # It came through git, so it is never put in this user's mouth, and never becomes a core memory.
     item.speaker = "agreed" if item.signal in ("approved", "explicit") else "agent"
     if turn:
-        lore = spotting.spot(sentences.split(turn.question), sentences.split(turn.result), Work([]), list)
+        lore = spotting.spot(sentences.split(turn.question), sentences.split(turn.result), Work([]), lambda: ([], []))
         item.text = (lore.text if lore else f"{turn.question}\n{turn.result}".strip())[:MAX_TEXT_CHARS]
         item.kind = lore.kind if lore else "fact"
     try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lorehook._core import Pattern
-from lorehook.memory import unreviewed, words
+from lorehook.memory import corrections, unreviewed, words
 from lorehook.memory.intake import one_line
 from lorehook.memory.likeness import Gist, nearby_passages
 from lorehook.memory.queue import PROPOSALS, Item
@@ -22,8 +22,6 @@ COMPARED_ITEMS = 8
 MAX_TEXT_CHARS = 2000
 MAX_TOPIC_CHARS = 160
 MAX_EVIDENCE = 8
-# Of the words of "forget what I said about X", the share that an item must have.
-RETRACTED_SHARE = 0.6
 
 _NAMED_FILE = Pattern(r"[\w./-]*\w\.[a-z]\w{0,5}\b")
 
@@ -53,11 +51,10 @@ class Admission:
     def weigh(self, turn: Turn, work: Work, lore: Lore | None, doubt: Doubt | None) -> Verdict:
         verdict = Verdict()
         if doubt:
-            self._retract(verdict, turn, doubt)
+            verdict.changed += corrections.retract(self._store, turn, doubt, self._similar(doubt.subject))
         if lore and lore.only_if_it_corrects:
-            gist = Gist(lore.text)
-            live = (item for item in self._similar(lore.text) if item.state == "pending" and not item.ended)
-            lore = lore if any(item.key == turn.key or gist.revises(Gist(item.text)) for item in live) else None
+            text, live = lore.text, [item for item in self._similar(lore.text) if item.is_open]
+            lore = lore if any(item.key == turn.key or corrections.is_revised(item, text) for item in live) else None
         if lore and work.wrote_a_page:
             verdict.is_new = True
             for item in Item.where(self._store, "key = ? AND state = 'pending'", turn.key):
@@ -72,9 +69,13 @@ class Admission:
         others = [(other, Gist(other.text)) for other in self._similar(item.text) if other.key != item.key]
         for other, theirs in others:
             if is_agents and gist.echoes(theirs):
+                # One that is no longer recalled has been found out anew.
+                if other.is_open and other.has_expired and other.at < item.at:
+                    other.at, other.branch = item.at, item.branch
+                    verdict.changed.append(other)
                 return
             is_confirmed = (item.speaker, other.speaker) == ("agreed", "agent") and theirs.restates(gist)
-            if other.state == "pending" and not other.ended and (gist.restates(theirs) or is_confirmed):
+            if other.is_open and (gist.restates(theirs) or is_confirmed):
                 if other.speaker == "agent":  # The user has now confirmed it.
                     other.speaker, other.signal = "agreed", item.signal
                     verdict.changed.append(other)
@@ -83,14 +84,14 @@ class Admission:
         if any((gist.echoes if is_agents else gist.restates)(said) for _, said in nearby_passages(self._wiki, gist)):
             return
         verdict.new, verdict.is_new = item, True
-        for other, theirs in others:
-            if other.state != "pending" or other.ended:
-                continue
-            # Imports come in any order. An agent never overrules the user.
-            (older, old), (newer, new) = sorted([(other, theirs), (item, gist)], key=lambda pair: pair[0].at)
-            if (newer.speaker != "agent" or older.speaker == "agent") and new.corrects(old):
-                older.ended = f"corrected later: {one_line(newer.text, MAX_TOPIC_CHARS)}"
-                verdict.changed += [other] * (older is other)
+        # What has just been retracted is not corrected as well.
+        for other in (
+            other for other, _ in others if other.is_open and all(other.id != it.id for it in verdict.changed)
+        ):
+            if other.at > item.at:  # Imports come in any order.
+                corrections.correct(item, other)
+            elif corrections.correct(other, item):
+                verdict.changed.append(other)
 
     def publish(self) -> None:
         """Index the queue now, so that the next prompt need not."""
@@ -115,23 +116,6 @@ class Admission:
             topic="\n".join(topic + ([work.overcome.error] if work.overcome else [])),
             evidence="\n".join(evidence),
         )
-
-    def _retract(self, verdict: Verdict, turn: Turn, doubt: Doubt) -> None:
-        pending = "state = 'pending' AND ended = '' AND at < ?1"
-        subject = Gist(doubt.subject).vocabulary if doubt.is_own else set()
-        items = [
-            item
-            for item in (self._similar(doubt.subject) if subject else [])
-            if item.state == "pending" and not item.ended and item.at < turn.at
-            if len(subject & Gist(item.text).vocabulary) >= RETRACTED_SHARE * len(subject)
-        ][:1]
-        if not items and not doubt.names_subject:
-            previous = "SELECT key FROM turns WHERE conversation = ?2 AND at < ?1 ORDER BY at DESC LIMIT 1"
-            items = Item.where(self._store, f"{pending} AND key = ({previous})", turn.at, turn.conversation)
-        for item in items:
-            if doubt.is_own or item.speaker == "agent":
-                item.ended = f"corrected later: {one_line(turn.question, MAX_TOPIC_CHARS)}"
-                verdict.changed.append(item)
 
     def _similar(self, text: str) -> list[Item]:
         rows = words.best_rows(self._store, "item_words", text, COMPARED_ITEMS)

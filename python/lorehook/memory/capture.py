@@ -9,7 +9,7 @@ import time
 
 from lorehook.memory import FLOOR, ROUTINE, loops, queue, spotting, steps, words
 from lorehook.memory.intake import one_line
-from lorehook.memory.journal import Turn, has_subject
+from lorehook.memory.journal import Turn, task_in
 from lorehook.memory.loops import Loop
 from lorehook.memory.spotting import by_user, sentences, unfinished
 from lorehook.memory.work import Work
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from typing import Literal
 
     from lorehook.memory.admission import Admission
-    from lorehook.memory.spotting.sentences import Sentence
     from lorehook.memory.store import Store
 
 # The journal's size is looked at once in this many turns.
@@ -49,15 +48,23 @@ class Capture:
     def settle(self, turn: Turn, work: Work, claims_steps_until: float = 0) -> None:
         store = self._store
         prompt, answer = sentences.split(turn.question), sentences.split(turn.result)
-        lore = spotting.spot(prompt, answer, work, lambda: self._earlier_answer(turn))
+        lore = spotting.spot(prompt, answer, work, lambda: self._earlier_exchange(turn))
         lore = lore or (by_user.revision(prompt) if store.fact(queue.VERSION) else None)
         doubt = spotting.doubt(prompt)
         # Before the transaction, which other hooks would wait for.
         verdict = self.admission().weigh(turn, work, lore, doubt) if lore or doubt else None
-        unfinished_work = {"user": unfinished.in_prompt(prompt), "agent": unfinished.in_answer(answer)}
+        unfinished_work = {
+            "user": unfinished.in_prompt(prompt, is_done=bool(work.files)),
+            "agent": unfinished.in_answer(answer),
+        }
 
         turn.work, turn.files, turn.checks = ("\n".join(lines) for lines in (work.actions, work.files, work.checks))
-        is_routine = bool(work.files or work.actions or any(unfinished_work.values())) or has_subject(turn.question)
+        if lore and lore.speaker != "agent" and not lore.only_if_it_corrects:
+            asked = (part for part in prompt if part not in lore.sentences and part not in by_user.statements([part]))
+            turn.task = task_in(sentences.joined(list(asked))) if lore.speaker == "user" else ""
+        else:
+            turn.task = turn.task or task_in(turn.question)
+        is_routine = bool(work.files or work.actions or any(unfinished_work.values()) or lore or task_in(turn.question))
         turn.importance = lore.importance if lore and verdict and verdict.is_new else ROUTINE if is_routine else FLOOR
         with store:
             record(store, turn)
@@ -78,16 +85,20 @@ class Capture:
         self._admission = self._admission or Admission(self._store)
         return self._admission
 
-    def _earlier_answer(self, turn: Turn) -> list[Sentence]:
+    def _earlier_exchange(self, turn: Turn) -> spotting.Exchange:
         condition = "conversation = ? AND at < ? ORDER BY at DESC"
         earlier = Turn.first(self._store, condition, turn.conversation, turn.at)
-        return sentences.split(earlier.result) if earlier else []
+        return (sentences.split(earlier.question), sentences.split(earlier.result)) if earlier else ([], [])
 
     def _open_loops(self, turn: Turn, speaker: Literal["user", "agent"], texts: list[str]) -> None:
         for text in texts:
             line = one_line(text, loops.MAX_LOOP_CHARS)
             loop = Loop(key=loops.key_of(line), conversation=turn.conversation, speaker=speaker, at=turn.at, text=line)
-            loop.save(self._store, replace=False)
+            # The user may open it again. An agent may only be repeating what it was told.
+            loop.save(
+                self._store,
+                replace=speaker == "user" and bool(Loop.first(self._store, "key = ? AND at < ?", loop.key, turn.at)),
+            )
 
 
 def record(store: Store, turn: Turn) -> None:

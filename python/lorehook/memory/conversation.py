@@ -6,7 +6,7 @@ import time
 
 from lorehook._core import digest
 from lorehook.memory import FLOOR, ROUTINE, journal
-from lorehook.memory.intake import admit, admit_prompt, bounded
+from lorehook.memory.intake import admit, admit_prompt, bounded, disowns_earlier
 from lorehook.memory.journal import MAX_QUESTION_CHARS, MAX_RESULT_CHARS, Turn
 
 TYPE_CHECKING = False
@@ -36,6 +36,10 @@ class Conversation:
         """Returns whether nothing has happened in this conversation before."""
         question, private = admit_prompt(prompt, MAX_QUESTION_CHARS)
         latest = self.latest()
+        if latest and private and not question and disowns_earlier(prompt):
+            from lorehook.memory.erasure import erase
+
+            erase(self._store, latest)
         key = turn_key(self._id, turn_id or f"{latest and latest.key} {question}")
         is_repeat = latest and not latest.ending and latest.question == question
         same = self._by_key(key) if turn_id else latest if is_repeat else None
@@ -48,7 +52,8 @@ class Conversation:
             return False
         turn = self._new_turn(turn_key(key, question) if same else key, language or (latest.language if latest else ""))
         turn.question, turn.private = question, private
-        turn.importance = ROUTINE if journal.has_subject(question) else FLOOR
+        turn.task = journal.task_in(question)
+        turn.importance = ROUTINE if turn.task else FLOOR
         if latest and not latest.ending and latest.key != turn.key:
             latest.ending = "recovered"
             self._settle(latest)
@@ -62,11 +67,20 @@ class Conversation:
             return
         # A host starts turns of its own, and another tool's Stop hook can make one go on.
         if not turn or (turn.ending == "stopped" and turn.key != key and result not in turn.result):
-            turn = self._new_turn(turn_key(key, result) if named else key, turn.language if turn else "")
+            language, private = (turn.language, turn.private) if turn else ("", False)
+            turn = self._new_turn(turn_key(key, result) if named else key, language)
+            turn.private = private  # It may be the end of work that the private prompt began.
         if result not in turn.result and not turn.private:
             turn.result = bounded(f"{turn.result}\n\n{result}".strip(), MAX_RESULT_CHARS)
         turn.ending = "stopped"
         self._settle(turn)
+
+    def adopt(self, task: str) -> None:
+        """Make another conversation's goal that of the open turn, which only said "continue"."""
+        turn = self.latest()
+        if turn and not turn.ending and task:
+            turn.task = task
+            turn.save(self._store)
 
     def checkpoint(self) -> None:
         """Queue what the open turn holds so far, and leave it open."""

@@ -8,18 +8,24 @@ from lorehook._core import Pattern, redact
 INJECTED_TAG = "project-notes"
 GAP = " […] "
 
+# A command, and so at the start of a clause: "never store it" is a rule, and "I don't remember that" a remark.
+_DO_NOT = r"(?:^|[.,;:!?\n]\s*|\b(?:please|and|but|actually) )(?:do not|don.?t|no need to)"
 _OFF_THE_RECORD = Pattern(
-    r"\b(?:do not|don.?t|no need to|not to|never) (?:record|remember|memori[sz]e|save|store|log|note|keep|write|put)"
-    r" (?:any of )?(?:this|that|it)(?: one| turn| message| conversation| part| bit)?"
-    r"(?: down| anywhere| for later| (?:in|to|as)(?: \w+)? (?:memory|notes?|wiki|rule|journal))?(?:,? please)? *"
-    r"(?:[-.,:;!—)\n]|$)",
+    rf"{_DO_NOT} (?:record|remember|memori[sz]e) (?:any of )?(?:this|that|it)(?: one| turn| message| conversation)?"
+    r"(?: *(?:[-.,:;!—)\n]|$)| (?:but|because|please|anywhere|for later|though|as|in)\b)",
+    rf"{_DO_NOT} (?:save|store|log|note|keep|write|put) (?:any of )?(?:this|that)(?: down)?"
+    r"(?: *(?:[-.,:;!—)\n]|$)| anywhere| for later| (?:in|to)(?: \w+)? (?:memory|notes|wiki|journal))",
     r"\boff the record\b",
     r"(?:이건|이거|이것|이 내용|이 얘기|이 대화)[^.\n]{0,20}(?:기록|기억|저장|메모)(?:은|는|도)? ?(?:하지 ?[마말]"
     r"|안 ?해도|할 필요)",
     r"(?:^|[.,] |\n)(?:기록|기억|메모)(?:은|는|도)? ?(?:하지|남기지) ?[마말]",
 )
 # One of these is in each of those. Looking for them first spares most prompts the pattern.
-_OFF_THE_RECORD_HINTS = ("n't", "n’t", "dont", "not ", "no need", "never", "record", "기록", "기억", "저장", "메모")
+_OFF_THE_RECORD_HINTS = ("n't", "n’t", "dont", "not ", "no need", "record", "기록", "기억", "저장", "메모")
+
+
+# With no more words than this, an off-the-record prompt has nothing of its own to keep out.
+BARE_WORDS = 6
 
 
 def admit(text: str, limit: int) -> str:
@@ -35,6 +41,13 @@ def admit_prompt(prompt: str, limit: int) -> tuple[str, bool]:
     if any(hint in folded for hint in _OFF_THE_RECORD_HINTS) and _OFF_THE_RECORD.is_in(text):
         return "", True
     return text, "<private>" in prompt.lower()
+
+
+def disowns_earlier(prompt: str) -> bool:
+    """For an off-the-record prompt: whether it is about what came before, as "don't record that" is."""
+    return (
+        len(prompt) < 10 * BARE_WORDS and len(prompt.split()) <= BARE_WORDS and ":" not in prompt and "<" not in prompt
+    )
 
 
 def bounded(text: str, limit: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lorehook._core import digest, telling_terms
 from lorehook.memory import ROUTINE
+from lorehook.memory.intake import one_line
 from lorehook.memory.rows import Row
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_QUESTION_CHARS = 4000
 MAX_RESULT_CHARS = 4000
+MAX_TASK_CHARS = 300
 
 
 class Turn(Row):
@@ -35,6 +37,8 @@ class Turn(Row):
     # The prompt had a private part, which commands and the answer may repeat. So they are not kept.
     private: int = False
     question: str = ""
+    # The work that it asked for or continued, in one line. What it taught is left out, as a review may end that.
+    task: str = ""
     result: str = ""
     # These three hold one entry a line.
     work: str = ""
@@ -42,9 +46,10 @@ class Turn(Row):
     checks: str = ""
 
 
-def has_subject(question: str) -> bool:
-    """Unlike "yes, go ahead"."""
-    return bool(telling_terms(question[:200]))
+def task_in(question: str) -> str:
+    """Nothing for "yes, go ahead"."""
+    line = one_line(question, MAX_TASK_CHARS)
+    return line if telling_terms(line) else ""
 
 
 def place_of(project: Project) -> str:
@@ -59,6 +64,6 @@ def latest(store: Store, conversation: str, count: int) -> list[Turn]:
 def last_conversation(store: Store, other_than: str = "") -> str:
     """The latest in which something happened. One in this worktree goes before those running in others."""
     sql = """SELECT conversation, place FROM turns WHERE conversation NOT IN ('', ?) AND importance >= ?
-        ORDER BY at DESC LIMIT 100"""
+        AND (task != '' OR files != '') ORDER BY at DESC LIMIT 100"""
     rows, here = store.execute(sql, other_than, ROUTINE), place_of(store.project)
     return str(max(rows, key=lambda row: row[1] == here)[0]) if rows else ""

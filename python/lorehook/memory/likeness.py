@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 ECHO_SHARE = 0.7
 # A statement that says it corrects something must share this much with it.
 CORRECTED_SHARE = 0.5
+TELLING_TERMS = 3
 CANDIDATE_PAGES = 3
 
 _NEGATION = Pattern(r"\b(?:no|not|never|cannot|dont|avoid|stop)\b|n['’]t\b|않|금지|없|(?:^| )안 |못 |지 ?[마말]")
@@ -27,9 +28,10 @@ _CHANGES = Pattern(
 _ADDS = Pattern(r"\b(?:also|as well|too[.!]|in addition)", r"추가로|게다가")
 _REJECTED = Pattern(
     r"\b(?:not|instead of|rather than|no longer(?: uses?| needs?)?|(?:away|moved|moving|switch\w+) (?:from|off)"
-    r"|stop using|drop(?:ped|ping)?) (?:the |with |use |on )?[^\s,;]+(?: \d\S*)?",
+    r"|stop using|(?:never|don.?t) use|drop(?:ped|ping)?) (?:the |with |use |on )?[^\s,;]+(?: \d\S*)?",
     r"\S+ ?(?:말고|대신|아니라|아니고)",
 )
+_CHOSEN = Pattern(r"\b(?:use|uses|using|prefer) [^\s,;]+", r"\S+ (?:써|쓰|사용)")
 _REJECTING = Pattern(r"^(?:no longer(?: uses?| needs?)?|\w+) ", r"말고|대신|아니라|아니고")
 
 
@@ -47,7 +49,9 @@ class Gist:
         """Says nothing more, and in the same order: "tabs, not spaces" is not "spaces, not tabs"."""
         theirs = iter(other.terms)
         is_part = bool(self.terms) and all(term in theirs for term in self.terms)
-        return is_part and not self._flips(other)
+        # "Always use pnpm" is not said by every text that mentions pnpm.
+        is_telling = len(self.terms) >= TELLING_TERMS or self.vocabulary == other.vocabulary
+        return is_part and is_telling and not self._flips(other)
 
     def echoes(self, other: Gist) -> bool:
         new = self.vocabulary - other.vocabulary
@@ -69,10 +73,10 @@ class Gist:
 
     def revises(self, other: Gist) -> bool:
         """Mostly the same words, and a sign that something has changed."""
-        is_close = len(self._overturned_part(other)) > CORRECTED_SHARE * max(
-            map(len, (self.vocabulary, other.vocabulary))
-        )
-        return self.contradicts(other) or (is_close and (_CHANGES.is_in(self.text) or _CORRECTS.is_in(self.text)))
+        more = max(len(self.vocabulary), len(other.vocabulary))
+        is_close = len(self._overturned_part(other)) > CORRECTED_SHARE * more
+        is_announced = is_close and (_CHANGES.is_in(self.text) or _CORRECTS.is_in(self.text))
+        return is_announced or self.contradicts(other) or self._rejects_choice_of(other)
 
     def corrects(self, other: Gist) -> bool:
         """For a statement that is known to be lasting, which needs less in common than `revises` asks."""
@@ -81,6 +85,12 @@ class Gist:
             return len(shared) >= CORRECTED_SHARE / 2 * len(other.vocabulary)
         is_close = len(shared) >= max(CORRECTED_SHARE * min(map(len, (self.vocabulary, other.vocabulary))), 1)
         return self.revises(other) or (is_close and _CORRECTS.is_in(self.text))
+
+    def _rejects_choice_of(self, other: Gist) -> bool:
+        """As "pnpm, not yarn" does to a short "always use yarn", with which it shares just that word."""
+        chosen = {term for phrase in _CHOSEN.all(other.text) for term in telling_terms(phrase)} - other._rejected()
+        unshared = [len(one.vocabulary - another.vocabulary) for one, another in ((self, other), (other, self))]
+        return bool(chosen & self._rejected()) and max(unshared) < TELLING_TERMS + 1 and min(unshared) < 2
 
     def _overturned_part(self, other: Gist) -> set[str]:
         """The shared terms, or none if this can only be repeating the other or adding to it."""

@@ -66,6 +66,14 @@ class Item(Row):
         return f"{PATH_PREFIX}{self.id}"
 
     @property
+    def is_open(self) -> bool:
+        return self.state == "pending" and not self.ended
+
+    @property
+    def has_expired(self) -> bool:
+        return self.speaker == "agent" and self.kind not in PROPOSALS and self.at <= time.time() - AGENT_SECONDS
+
+    @property
     def digest(self) -> str:
         return digest(f"{self.path} {self.text}")
 

@@ -20,7 +20,7 @@ MIGRATIONS = (
         "CREATE TABLE tasks (conversation TEXT, role TEXT, task TEXT, at REAL)",
         """CREATE TABLE turns (id INTEGER PRIMARY KEY, key TEXT UNIQUE, conversation TEXT, host TEXT, place TEXT,
             branch TEXT, language TEXT, at REAL, ending TEXT, importance INT, private INT,
-            question TEXT, result TEXT, work TEXT, files TEXT, checks TEXT)""",
+            question TEXT, task TEXT, result TEXT, work TEXT, files TEXT, checks TEXT)""",
         "CREATE INDEX turns_by_conversation ON turns (conversation, at)",
         "CREATE INDEX turns_by_time ON turns (at)",
         "CREATE INDEX open_turns ON turns (at) WHERE ending = ''",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lorehook._core import excerpt
-from lorehook.memory import CORE, ROUTINE, journal, loops, queue
+from lorehook.memory import CORE, journal, loops, queue
 from lorehook.memory.intake import one_line
 
 TYPE_CHECKING = False
@@ -46,10 +46,9 @@ def _core_memories(wiki: Wiki, store: Store, packet: Packet) -> None:
 
 def _timeline(store: Store, conversation: str, packet: Packet) -> None:
     last = journal.last_conversation(store, other_than=conversation)
-    # A turn that was more than routine is recalled as an item, so that skipping or correcting that ends it.
-    condition = "conversation = ? AND importance = ? AND question != '' ORDER BY at DESC LIMIT ?"
-    turns = journal.Turn.where(store, condition, last, ROUTINE, TIMELINE_TURNS) if last else []
+    condition = "conversation = ? AND task != '' ORDER BY at DESC LIMIT ?"
+    turns = journal.Turn.where(store, condition, last, TIMELINE_TURNS) if last else []
     if turns:
-        lines = [f"- {one_line(turn.question, LINE_CHARS)}" for turn in reversed(turns)]
+        lines = [f"- {one_line(turn.task, LINE_CHARS)}" for turn in reversed(turns)]
         heading = packet.wording.dated("last conversation", turns[0].at, turns[0].branch)
         packet.add("\n".join([heading, *lines]), "timeline")

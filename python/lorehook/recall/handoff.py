@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from lorehook._core import excerpt, redact
-from lorehook.memory import ROUTINE, journal, loops, queue, steps
+from lorehook.memory import journal, loops, queue, steps
 from lorehook.memory.intake import bounded, one_line
-from lorehook.memory.journal import has_subject
 from lorehook.memory.work import Work
 
 TYPE_CHECKING = False
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from lorehook.wiki import Wiki
 
 TURNS = 12
-QUESTION_CHARS = 300
+QUESTIONS = 2
 RESULT_CHARS = 600
 FILES = 12
 LOOPS = 4
@@ -26,11 +25,14 @@ NOTE_CHARS = 450
 ITEM_CHARS = 900
 
 
-def continue_last(store: Store, conversation: str, packet: Packet) -> None:
+def continue_last(store: Store, conversation: str, packet: Packet) -> str:
+    """Returns the goal that is handed over."""
     last = journal.last_conversation(store, other_than=conversation)
-    if turns := journal.latest(store, last, TURNS) if last else []:
+    turns = journal.latest(store, last, TURNS) if last else []
+    if turns:
         heading = packet.wording.dated("handoff", turns[0].at, turns[0].branch)
         packet.add(f"{heading}\n{summary(store, turns, packet.wording)}", f"handoff {last}")
+    return _goal(turns)
 
 
 def own_state(store: Store, conversation: str, wording: Wording) -> str:
@@ -57,19 +59,31 @@ def summary(store: Store, turns: list[Turn], wording: Wording) -> str:
     if not newest.ending:
         work = Work(steps.of_turn(store, conversation, newest.id))
         newest.files, newest.checks = redact("\n".join(work.files)), redact("\n".join(work.checks))
-    asked = [turn.question for turn in turns if has_subject(turn.question)]
-    first = journal.Turn.first(store, "conversation = ? AND importance >= ? ORDER BY at", conversation, ROUTINE)
-    goal = first.question if first and has_subject(first.question) else "".join(asked[-1:])
-    answered = next((turn for turn in turns if turn.importance >= ROUTINE), newest)
+    goal = _goal(turns)
+    asked = list(dict.fromkeys(turn.task for turn in turns if turn.task and turn.task != goal))[:QUESTIONS]
+    answered = next((turn for turn in turns if turn.task or turn.files), newest)
+    # An answer that taught something wrong must not live on here.
+    if queue.Item.first(store, "key = ? AND (state = 'skipped' OR ended != '')", answered.key):
+        answered.result = ""
     files = list(dict.fromkeys(path for turn in turns for path in turn.files.split("\n") if path))
     still_open = loops.Loop.where(store, "state = 'open' AND conversation = ? ORDER BY at DESC", conversation)
     result = " ".join(bounded(answered.result, RESULT_CHARS).split())
     fields = {
-        "goal": one_line(goal, QUESTION_CHARS),
-        "question": one_line(asked[0], QUESTION_CHARS) if asked and asked[0] != goal else "",
-        "result": result or (wording("unanswered") if asked and not answered.private else ""),
+        "goal": goal,
+        "question": " / ".join(reversed(asked)),
+        "result": result or (wording("unanswered") if answered.task and answered.ending in ("", "recovered") else ""),
         "files": one_line(", ".join(files[:FILES]), RESULT_CHARS),
         "checks": next((turn.checks.rpartition("\n")[2] for turn in turns if turn.checks), ""),
         "open": one_line("; ".join(loop.text for loop in still_open[:LOOPS] if loop.text not in result), RESULT_CHARS),
     }
     return "\n".join(f"{wording(name)}: {text}" for name, text in fields.items() if text)
+
+
+def _goal(turns: list[Turn]) -> str:
+    """The task under which files first changed, or else the first."""
+    tasks = []
+    for turn in reversed(turns):
+        tasks += [turn.task] * bool(turn.task)
+        if turn.files and tasks:
+            return tasks[-1]
+    return "".join(tasks[:1])

@@ -71,7 +71,7 @@ CUES = (
     Cue(
         0.5,
         [
-            r"because|since|\w, as (?:it|they|the)|so (?:that|it|they|the|a|an|any|every|\w+s)|otherwise",
+            r"because|since|\w+, as (?:it|they|the)|so (?:that|it|they|the|a|an|any|every|\w+s)|otherwise",
             r"which (?:means|is why)|would",
         ],
         [r"때문|라서|[아어해려여돼]서 |므로|탓"],
@@ -79,7 +79,7 @@ CUES = (
     # One thing and not another.
     Cue(
         0.5,
-        [r"rather than|instead of|(?:_|\w+) over (?:_|\w+)|while|whereas|even though|(?:\w, |and )not \w+|but"],
+        [r"rather than|instead of|(?:_|\w+) over (?:_|\w+)|while|whereas|even though|(?:\w+, |and )not \w+|but"],
         [r"대신|말고|반면|는데|지만|보다"],
     ),
     # A trap that is still there.

@@ -24,7 +24,9 @@ LONG_ANSWER_WORDS = 35
 # With a cue of this weight, they do not count.
 STRONG_CUE = 2.5
 MIN_STEPS = 2
+CORE_KINDS = ("milestone", "identity")
 
+_POINTER = Pattern(r"\b(?:that|this|it)(?: (?:down|please|(?:to|in|for) .*))?[.!?]*$", r"이거|그거|방금")
 _REQUEST_WORDS = Pattern(
     r"\b(?:remember|memori[sz]e|save|store|record|document|persist|capture|jot|note|write|add|wiki|memory|notes"
     r"|mind)\b",
@@ -67,16 +69,20 @@ def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | N
 
 
 def revision(prompt: list[Sentence]) -> Lore | None:
-    for sentence in prompt[:WINDOW]:
-        is_statement = not (sentence.is_question or cues.TASK.is_in(sentence)) and sentence.words > 3
-        if is_statement and cues.REVISES.is_in(sentence):
+    for sentence in statements(prompt[:WINDOW]):
+        if sentence.words > 3 and cues.REVISES.is_in(sentence):
             return Lore([sentence], "fact", "user", "high", only_if_it_corrects=True)
     return None
 
 
 def only_points(lore: Lore) -> bool:
     """As "save that to the wiki" does, which does not say what."""
-    return len(telling_terms(_REQUEST_WORDS.replace(lore.text, " "))) < 2
+    terms = telling_terms(_REQUEST_WORDS.replace(lore.text, " "))
+    return not terms or (len(terms) == 1 and _POINTER.is_in(lore.text))
+
+
+def statements(prompt: list[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in prompt if not (sentence.is_question or cues.TASK.is_in(sentence))]
 
 
 def _cues_of(sentence: Sentence) -> list[Cue]:
@@ -86,6 +92,8 @@ def _cues_of(sentence: Sentence) -> list[Cue]:
     found = [] if sentence.is_question else [cue for cue in cues.CUES if cue.is_in(sentence)]
     if found and not is_request and cues.PASSING.is_in(sentence):
         return []
+    if any(cue.kind in CORE_KINDS for cue in found) and cues.LEADS_TO_TASK.is_in(sentence):
+        found = [cue for cue in found if cue.kind not in CORE_KINDS]
     return [cues.REQUEST, *found] if is_request else found
 
 

@@ -15,8 +15,9 @@ REQUEST = Cue(
         r"so you (?:remember|know next)",
         r"(?:jot|write|note) (?:this|that|it) (?:down|somewhere)|(?:jot|note|write) down|file (?:this|that|it) away",
         r"(?:save|store|record|document|add|put|write|keep|log|pin|commit|persist|capture)(?: \S+){0,5}"
-        r" (?:to|in|into) (?:the |your |our |project |long-term )*(?:wiki|memory|notes|knowledge base)(?:[.,:;!]|$"
-        r"| that| -| for| so)",
+        r" (?:to|in|into) (?:the |your |our |project )*(?:wiki|notes|knowledge base|(?:your|project|long-term) memory)"
+        r"(?:[.,:;!]|$| that| -| for| so)",
+        r"(?:this|that|it) to memory",
         r"(?:save|store|record|document|persist|capture|keep|note|log) (?:this|that)(?: decision| rule| fact"
         r"| somewhere| ?:| for later)",
         r"for (?:future reference|the future|next time|posterity|(?:future|later) (?:sessions|conversations|chats"
@@ -45,7 +46,7 @@ PASSING = Cue(
         r"temporar\w+|until i|^(?:don'?t|do not) [^,.]* yet|lunch|never ?mind|never (?:seen|heard)",
         r"i (?:always|never|keep) (?:get|forget|type|mix|remember)",
         r"(?:haven'?t|not|hasn'?t) (?:yet )?decided|undecided|suppose|what if|maybe|not sure|i wonder",
-        r"thinking (?:of|about)",
+        r"thinking (?:of|about)|stop (?:running|watching|looking|searching|working)",
     ],
     [
         r"지금은|일단|이번(?:만|에만|엔|에는| 한 ?번)|잠깐|잠시|임시로|오늘(?:은|만)|점심|아직 (?:결정|못|안)",
@@ -57,6 +58,7 @@ NO_REQUEST = Cue(
     [
         r"^remember (?:me|when|how|what|(?:the|that) \w+ (?:you|we|i))|^remember [^:]*\?$",
         r"i (?:\S+ )?remember",
+        r"^remember (?:the )?(?:user'?s|last|selected|scroll|which|chosen|current|previous)",
         r"(?:don'?t|do not|not to|never|no need to) (?:remember|save|store|record|add|put|write|note)",
         r"^(?:do|did) (?:you|we|i)",
     ],
@@ -68,8 +70,10 @@ ERRAND = Cue(0, [r"(?:remember|forget) to"], [r"(?:잊지|까먹지) ?말고 .{0
 STANDING = Cue(
     3,
     [
-        r"from (?:now|here) on|going forwards?|moving forward|in (?:the )?future|as a (?:general )?rule|in general",
-        r"(?:whenever|every time|each time|any ?time|next time) (?:you|we)|house (?:rule|style)|rule of thumb",
+        r"from (?:now|here) on|going forwards?|moving forward|^in the future|in future|as a (?:general )?rule",
+        r"in general",
+        r"(?:whenever|every time|each time|any ?time|next time) (?:you|we (?:touch|add|change|write))",
+        r"house (?:rule|style)|rule of thumb",
         r"(?:we|you)(?: should| must| can)? (?:always|never|ever)|(?:don'?t|not) ever|general rule",
         r"how i (?:like to )?work",
         r"applies to (?:the whole|every\w*|all|any)|now or later|how i(?:'d)? (?:like|want) it|\w+, every time",
@@ -79,7 +83,7 @@ STANDING = Cue(
         r"^(?:rule|policy|convention|preference) ?:|company[ -]wide|(?:the )?(?:convention|rule|policy) (?:here )?is",
     ],
     [
-        r"앞으로|다음부터|이제부터|지금부터는|향후|매번 .*(?:해|줘|세요)|원칙|컨벤션",
+        r"(?:^|[^을를맨] )앞으로|다음부터|이제부터|지금부터는|향후|매번 .*(?:해|줘|세요)|원칙|컨벤션",
         r"(?:팀|우리|저희|회사) ?(?:규칙|정책|룰)|규칙이(?:야|에요|다)|규칙입",
     ],
     "preference",
@@ -170,6 +174,12 @@ CUES = (
         ],
         "preference",
     ),
+    Cue(
+        2,
+        [r"^(?:don'?t|do not) (?:use|put|write|include|commit|mock|import|add) (?:\w+ ){0,4}\w+s\.?$"],
+        [],
+        "preference",
+    ),
     # A correction.
     Cue(
         1.5,
@@ -237,7 +247,7 @@ CUES = (
     Cue(
         1,
         [
-            r"(?:\w, |and )(?:not|never) \w+|instead of|rather than|actually|even though|(?:isn'?t|aren'?t) \w+",
+            r"(?:\w+, |and )(?:not|never) \w+|instead of|rather than|actually|even though|(?:isn'?t|aren'?t) \w+",
             r"looks? \w+ but",
         ],
         [r"말고|대신|아니라|아니고|아님|보다"],
@@ -285,6 +295,13 @@ CUES = (
     ),
 )
 
+# With this in it, "we just released 2.3" and "I'm a backend developer" only set the scene for a task.
+LEADS_TO_TASK = Cue(
+    0,
+    [r"\w+(?:,| and| so) (?:please )?(?:fix|explain|show|tell|check|help|add|can you|could you)|broken?|fail\w*"],
+    [r"(?:줘|주세요)[.!]*$"],
+)
+
 # One step after another. It counts from the second.
 SEQUENCE = Cue(
     1.5,
@@ -300,7 +317,7 @@ TASK = Cue(
         r"^(?:can|could|would|will) (?:you|u)",
         r"^(?:anyway|separately|meanwhile|then go|go ahead|thanks?|thx|nice|great|sorry)",
         r"^(?:now|next)",
-        r"^(?:add|fix|show|run|rerun|make|open|close|update|change|rename|move|remove|delete|write|check|look|start",
+        r"^(?:add|fix|show|run|rerun|make|open|close|update|change|rename|move|remove|delete|write|check|look|start"
         r"|list|bump)",
         r"^(?:tidy|count|draft|create|implement|build|give|tell|try|find|commit|push|revert|redo|refactor|review"
         r"|explain|wire)",
@@ -373,8 +390,8 @@ REVISES = Cue(
 RETRACTION = Cue(
     0,
     [
-        r"^(?:(?:actually|no|wait|sorry)[, ]+)*(?:scratch that|forget (?:that|what i said|about|the rule)|(?:ignore"
-        r"|disregard) (?:that|what i said))",
+        r"^(?:(?:actually|no|wait|sorry)[, ]+)*(?:scratch that|forget (?:that|it\.?$|what i said|about|the rule))",
+        r"^(?:(?:actually|no|wait|sorry)[, ]+)*(?:ignore|disregard) (?:that|what i said)",
         r"i was wrong|i take (?:that|it) back|no longer (?:true|applies|holds)",
     ],
     [
