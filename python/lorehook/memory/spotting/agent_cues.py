@@ -49,7 +49,7 @@ CUES = (
         [
             r"(?:that|it|this|approach|idea|option|upgrade) (?:doesn'?t|didn'?t|won'?t|does not|did not|can'?t) "
             r"(?:work|help|pan out)",
-            r"(?:n'?t|not) (?:viable|feasible|workable|an option|worth)|dead end|no.go",
+            r"\w*(?:n'?t|not) (?:a )?(?:viable|feasible|workable|an option|worth)|dead end|no.go",
             r"made (?:things|it) (?:worse|slower)",
             r"(?:approach|attempt|experiment|prototype) (?:failed|fell)|g[ai]ven? (?:it |that )?up",
             r"backed (?:it|that) out|first tried|abandoned",
@@ -90,8 +90,10 @@ CUES = (
             r"beware",
             r"(?:any|anything|anyone|every) (?:\S+ ){0,8}(?:must|has to|needs?|will|can)|(?:has|have) to be|must",
             r"undocumented|by default",
+            r"any (?:further|later|future|other|new)|the same way|(?:the )?pattern for|(?:after|on) any",
+            r"without (?:it|that|the)",
             r"in this (?:project|repo|codebase)|only safe|unless|should stay|for (?:later|future|other) \w+",
-            r"belongs? in|(?:n'?t|not) (?:real|what it|obvious)|as configured",
+            r"belongs? in|\w*(?:n'?t|not) (?:real|what it|obvious)|as configured",
             r"only (?:works?|when|on|in|if|under)|in future|going forward|from now on|gotcha",
         ],
         [r"조용히|같은 (?:처리|문제)|야 합니다|적용되지 않|주의|기본값|때만|때마다|앞으로"],
@@ -114,7 +116,8 @@ SLIP = Cue(
         r"(?:wasn'?t|not|never) imported|syntax error|indentation",
         r"my (?:own |last |earlier |previous |new |first )?(?:edit|change|mistake|slip|test|spec|code|draft|attempt"
         r"|version)",
-        r"i (?:had|hadn'?t|forgot|missed|left)|i'd|because i|first (?:run|attempt)|at first|off.by.one",
+        r"i (?:had|hadn'?t|forgot|missed|left)|i'd|because i|was my|first test failure|first (?:run|attempt)|at first",
+        r"off.by.one",
         r"(?:old|outdated|stale) (?:\w+ )?(?:name|label|text|snapshot|assertion|wording|copy)",
         r"your (?:last |latest )?(?:refactor|edit|change|commit)|swapped|put it back",
         r"still (?:expected|asserted|had|used|referenced|imported)|merge conflict|copy.paste|formatting",

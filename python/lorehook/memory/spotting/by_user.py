@@ -50,7 +50,9 @@ def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | N
     score += sum(cue.weight for cue in cues.IN_ANSWER if told and any(map(cue.is_in, answer[:WINDOW])))
     score += NO_WORK * (not work.files and not work.actions)
     if score >= THRESHOLD and not any(cue in cues.CERTAIN for cue in passage.cues):
-        score += sum(cue.weight for cue in cues.IN_PROMPT if any(map(cue.is_in, prompt)))
+        # A task beside the passage has its own wording, which says nothing about the passage.
+        weighed = [part for part, task, own in zip(prompt, is_task, found, strict=True) if own or not task]
+        score += sum(cue.weight for cue in cues.IN_PROMPT if any(map(cue.is_in, weighed)))
     if all(cue.weight < STRONG_CUE for cue in passage.cues):
         score += OPENS_WITH_TASK * is_task[0] + FAULT_FIXED * bool(work.overcome)
         score += LONG_ANSWER * (sum(sentence.words for sentence in answer) > LONG_ANSWER_WORDS)
@@ -99,6 +101,10 @@ def _cues_of(sentence: Sentence) -> list[Cue]:
 
 def _is_carrier(at: int, found: list[list[Cue]], prompt: list[Sentence]) -> bool:
     """A command is itself the knowledge if it has cues, follows one that announces it, or is listed under one."""
-    is_announced = at > 0 and any(cue.weight >= 2 for cue in found[at - 1]) and not prompt[at - 1].explains
+    is_announced = at > 0 and any(cue.weight >= 2 for cue in found[at - 1]) and _only_announces(prompt[at - 1])
     is_announced |= at > 0 and bool(prompt[at].lead.strip()) and any(found[:at])
     return bool(found[at]) or (is_announced and not prompt[at].is_question)
+
+
+def _only_announces(sentence: Sentence) -> bool:
+    return sentence.text.endswith(":") or len(telling_terms(_REQUEST_WORDS.replace(sentence.text, " "))) <= 2

@@ -23,6 +23,7 @@ REQUEST = Cue(
         r"for (?:future reference|the future|next time|posterity|(?:future|later) (?:sessions|conversations|chats"
         r"|work))",
         r"for your (?:long-term )?(?:memory|notes|records)|(?:have|know) (?:it|this) next time|^for later",
+        r"(?:when|if) this comes up again",
         r"(?:hold|hang) on ?to (?:it|this)|this to stick|(?:explain|repeat|say) (?:this|it) (?:again|every time)",
     ],
     [
@@ -78,13 +79,13 @@ STANDING = Cue(
         r"how i (?:like to )?work",
         r"applies to (?:the whole|every\w*|all|any)|now or later|how i(?:'d)? (?:like|want) it|\w+, every time",
         r"any(?:thing)? (?:other task|else you)|when i (?:ask|say)|\w+, ever|(?:don'?t|do not|never) [^.]* again",
-        r"goes for (?:every\w*|all|any\w*)|whatever we|no exceptions|^ever|across the board|that'?s (?:the|a|our) rule",
+        r"goes for (?:every\w*|all|any\w*)|whatever we'?re|no exceptions|^ever|across the board|that'?s (?:the|a|our) rule",
         r"(?:our|team|project|company|repo|standing|hard|new) (?:\w+ )?(?:convention|policy|rule|standard|practice)s?",
         r"^(?:rule|policy|convention|preference) ?:|company[ -]wide|(?:the )?(?:convention|rule|policy) (?:here )?is",
     ],
     [
         r"(?:^|[^을를맨] )앞으로|다음부터|이제부터|지금부터는|향후|매번 .*(?:해|줘|세요)|원칙|컨벤션",
-        r"(?:팀|우리|저희|회사) ?(?:규칙|정책|룰)|규칙이(?:야|에요|다)|규칙입",
+        r"(?:팀|우리|저희|회사) ?(?:규칙|정책|룰)|방침|규칙이(?:야|에요|다)|규칙입",
     ],
     "preference",
 )
@@ -163,7 +164,8 @@ CUES = (
             r"|shop)",
             r"this (?:repo|project|codebase|team) (?:is|uses|has|runs|does)|around here|^here",
             r"(?:it'?s|is|are|use|uses|runs?|go|goes) (?:\S+ ){1,3}here|is \S+ only",
-            r"(?:anything|everything) [^,.]{0,25}we|we \w+(?: \S+){0,3} here|for us",
+            r"(?:anything|everything) [^,.]{0,25}we|we \w+(?: \S+){0,3} here|for us|of ours",
+            r"our (?:word|term|name) (?:is|for)",
             r"we (?:don'?t|do not|only|no longer) (?:use|allow|do|write|put|ship|deploy|commit|run|mock|support|store"
             r"|call)",
             r"^we (?:use|keep|write|call|deploy|ship|pin|run|store|name|squash|branch)|how we \w+",
@@ -186,7 +188,8 @@ CUES = (
         [
             r"^(?:no|nope|nah|wrong|actually|hang on|wait|correction)",
             r"(?:that'?s|that is|this is) (?:not|wrong|the wrong|incorrect)",
-            r"^you(?:'ve| have)? (?:[^.]* again|\w+ed|said)|you'?ve been|^revert|(?:isn'?t|aren'?t|not) correct",
+            r"^you(?:'ve| have)? (?:[^.]* again|\w+ed|said)|you'?ve been|mixed up|you used|^revert",
+            r"(?:isn'?t|aren'?t|not) correct",
             r"you(?:'ve| have)? (?:just|keep) \w+|(?:second|third) time|told you",
             r"no longer|any ?more|backwards|^why (?:is|did|are) [^?]*$",
         ],
@@ -222,7 +225,8 @@ CUES = (
     Cue(
         1,
         [
-            r"everywhere|anywhere|any time|for good|(?:for|in) any\w*|(?:any|every) (?:pr|new|change)",
+            r"throughout|anything that|once an?|everywhere|anywhere|any time|for good|(?:for|in) any\w*",
+            r"(?:any|every) (?:pr|new|change)",
             r"^(?:new \w+s|nobody|every)",
         ],
         [],
@@ -343,7 +347,7 @@ IS_LOCAL = Cue(
         r"|screen|class|task)",
         r"this one|yet|undo|(?:tell|show|walk) me|leave (?:the rest|everything|the \S+ \S+ alone)|until i|that'?s too",
         r"only (?:touch|do|change)|(?:a minute|minutes) ago|this branch|the rest can|i was|you can stop|never mind",
-        r"i just want|tomorrow|sketch|an idea",
+        r"i just want|tomorrow|sketch|an idea|not the one|prefer the (?:first|second|other)|a little too",
     ],
     [r"보여 ?[줘주]|알려 ?[줘주]|궁금|이 (?:화면|파일|함수|버튼|카드|페이지|PR)|끝나면|\d+번 줄|거였어"],
 )
