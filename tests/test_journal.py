@@ -252,7 +252,7 @@ def test_worktrees_share_a_journal_and_the_wikis_of_a_monorepo_do_not(world):
     ("prompt", "is_kept"),
     [
         ("Don't remember this but Wombat is leaving on Friday.", False),
-        ("off the record: Wombat is leaving", False),
+        ("off the record Wombat is leaving", False),
         ("이건 기록하지 마. Wombat이 퇴사한대.", False),
         ("Remember: the Wombat number is card data, never store it.", True),
         ("Add a Wombat draft but don't save it, just preview.", True),
@@ -260,7 +260,9 @@ def test_worktrees_share_a_journal_and_the_wikis_of_a_monorepo_do_not(world):
     ],
 )
 def test_off_the_record(world, prompt, is_kept):
-    world.turn(prompt)
+    world.turn(REQUEST, session="one")
+    world.turn(prompt, session="one")
+    assert NODE in world.ask(NODE_PROMPT)
     assert ("Wombat" in json.dumps(world.turns() + world.items())) == is_kept
 
 

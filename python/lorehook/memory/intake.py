@@ -16,7 +16,7 @@ _OFF_THE_RECORD = Pattern(
     rf"{_DO_NOT} (?:save|store|log|note|keep|write|put) (?:any of )?(?:this|that)(?: down)?"
     r"(?: *(?:[-.,:;!—)\n]|$)| anywhere| for later| (?:in|to)(?: \w+)? (?:memory|notes|wiki|journal))",
     r"\boff the record\b",
-    r"(?:이건|이거|이것|이 내용|이 얘기|이 대화)[^.\n]{0,20}(?:기록|기억|저장|메모)(?:은|는|도)? ?(?:하지 ?[마말]"
+    r"(?:방금|이건|이거|이것|이 내용|이 얘기|이 대화)[^.\n]{0,20}(?:기록|기억|저장|메모)(?:은|는|도)? ?(?:하지 ?[마말]"
     r"|안 ?해도|할 필요)",
     r"(?:^|[.,] |\n)(?:기록|기억|메모)(?:은|는|도)? ?(?:하지|남기지) ?[마말]",
 )
@@ -24,8 +24,10 @@ _OFF_THE_RECORD = Pattern(
 _OFF_THE_RECORD_HINTS = ("n't", "n’t", "dont", "not ", "no need", "record", "기록", "기억", "저장", "메모")
 
 
-# With no more words than this, an off-the-record prompt has nothing of its own to keep out.
-BARE_WORDS = 6
+_ABOUT_EARLIER = Pattern(
+    r"^(?:(?:actually|wait|oh|oops|no|please)[, ]+)*(?:do not|don.?t) (?:record|remember) that(?:,? please)?[.!]*$",
+    r"^(?:아,? )?방금 (?:건|거|것|내용)[은는]? (?:기록|기억)하지 ?(?:마|말아 ?줘|마세요)[.!]*$",
+)
 
 
 def admit(text: str, limit: int) -> str:
@@ -44,10 +46,8 @@ def admit_prompt(prompt: str, limit: int) -> tuple[str, bool]:
 
 
 def disowns_earlier(prompt: str) -> bool:
-    """For an off-the-record prompt: whether it is about what came before, as "don't record that" is."""
-    return (
-        len(prompt) < 10 * BARE_WORDS and len(prompt.split()) <= BARE_WORDS and ":" not in prompt and "<" not in prompt
-    )
+    """Only when that is all it says, since the turn before is erased for it."""
+    return _ABOUT_EARLIER.is_in(prompt.strip())
 
 
 def bounded(text: str, limit: int) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from lorehook._core import DamagedError, Database, LorehookError, UnavailableError
+from lorehook._core import DamagedError, Database, UnavailableError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ class Store:
             return self._open().execute(sql, *parameters)
 
     def attempt(self, work: Callable[[], T]) -> T | None:
-        """For hooks, in which a store that fails must not cost the agent its notes."""
+        """For hooks, in which no failure of the journal may cost the agent its notes."""
         try:
             return work()
-        except (LorehookError, OSError) as error:
+        except Exception as error:
             if not self.failure:
                 from lorehook import log
 
