@@ -3,7 +3,7 @@
 import json
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -61,7 +61,8 @@ class Export:
         budget = budget or DEFAULT_BUDGETS.get(form)
 
         def rendered(pages: list[SharedPage]) -> bytes:
-            return render(self, pages).encode()
+            # Part by part, since one emoji makes Python keep a whole string at four bytes a character.
+            return b"".join(f"{part}\n".encode() for part in render(self, pages))
 
         kept, content = self.pages, rendered(self.pages)
         if budget and len(content) > budget:
@@ -71,7 +72,7 @@ class Export:
             kept, room = [], budget - frame
             for page in self.pages:
                 # Measured alone, a page is charged for what it could share. So the sum is never too low.
-                size = len(rendered([page])) - frame + len(str(len(self.pages)))
+                size = len(rendered([page])) - frame + len(f",{len(self.pages)}")
                 if size <= room:
                     kept.append(page)
                     room -= size
@@ -96,24 +97,24 @@ def _header(export: Export, pages: list[SharedPage]) -> list[str]:
     ]
 
 
-def _llms(export: Export, pages: list[SharedPage]) -> str:
-    lines = _header(export, pages)
+def _llms(export: Export, pages: list[SharedPage]) -> Iterator[str]:
+    yield from _header(export, pages)
     for kind, group in groupby(sorted(pages, key=_type), _type):
-        lines += ["", f"## {inline(kind)}", ""]
-        lines += [f"- {link(page.card['title'], '../../' + page.card['path'])}: {_metadata(page)}" for page in group]
-    return "\n".join(lines) + "\n"
+        yield f"\n## {inline(kind)}\n"
+        for page in group:
+            yield f"- {link(page.card['title'], '../../' + page.card['path'])}: {_metadata(page)}"
 
 
-def _llms_full(export: Export, pages: list[SharedPage]) -> str:
-    lines = _header(export, pages)
+def _llms_full(export: Export, pages: list[SharedPage]) -> Iterator[str]:
+    yield from _header(export, pages)
     for page in pages:
         evidence = ", ".join(_texts(page, "evidence_refs")) or "none"
-        lines += ["", f"## {inline(page.card['title'])}", "", f"Path: {inline(page.card['path'])}"]
-        lines += [f"Metadata: {_metadata(page)}", f"Evidence refs: {inline(evidence)}", "", page.body.strip()]
-    return "\n".join(lines) + "\n"
+        yield f"\n## {inline(page.card['title'])}\n\nPath: {inline(page.card['path'])}"
+        yield f"Metadata: {_metadata(page)}\nEvidence refs: {inline(evidence)}\n\n{page.body.strip()}"
 
 
-def _json(export: Export, pages: list[SharedPage]) -> str:
+def _json(export: Export, pages: list[SharedPage]) -> Iterator[str]:
+    """One page a line, so that a change to a page is a change to a line."""
     counts = {"exportedPages": len(pages), "hiddenPages": export.hidden, "droppedPages": len(export.pages) - len(pages)}
     manifest = {
         "schemaVersion": SCHEMA_VERSION,
@@ -121,12 +122,14 @@ def _json(export: Export, pages: list[SharedPage]) -> str:
         "generatedAt": export.generated_at,
         "visibilityPolicy": POLICY,
         "counts": counts,
-        "pages": [_entry(page) for page in pages],
     }
-    return json.dumps(manifest, ensure_ascii=False, indent=2) + "\n"
+    yield json.dumps(manifest, ensure_ascii=False, indent=2).removesuffix("\n}") + ',\n  "pages": ['
+    for number, page in enumerate(pages, 1):
+        yield f"    {json.dumps(_entry(page), ensure_ascii=False)}{',' * (number < len(pages))}"
+    yield "  ]\n}"
 
 
-FORMATS: dict[str, tuple[str, Callable[[Export, list[SharedPage]], str]]] = {
+FORMATS: dict[str, tuple[str, Callable[[Export, list[SharedPage]], Iterator[str]]]] = {
     "llms": ("llms.txt", _llms),
     "llms-full": ("llms-full.txt", _llms_full),
     "json": ("llm-wiki.json", _json),
@@ -147,7 +150,7 @@ def _entry(page: SharedPage) -> dict[str, Any]:
         "sourceIds": _texts(page, "source_ids"),
         "evidenceRefs": _texts(page, "evidence_refs"),
         "extensions": page.fields.get("extensions") or {},
-        "snippet": " ".join(page.body.split())[:SNIPPET_CHARS],
+        "snippet": " ".join(page.body.split(maxsplit=SNIPPET_CHARS // 2)[: SNIPPET_CHARS // 2])[:SNIPPET_CHARS],
         "redacted": "[REDACTED:" in f"{page.fields}{page.body}",
         "frontMatter": page.fields,
         "body": page.body,

@@ -92,6 +92,8 @@ class Sharing:
                 uses = rf"\[[^\[\]\n]{{0,500}}\]\[{label}\]|\[{label}\](?:\[\])?"
                 text = re.sub(uses, WITHHELD, text.replace(definition[0], ""), flags=re.IGNORECASE)
         text = _REFERENCE.sub(lambda match: self._unless_private(page, match[match.lastgroup or 0], match[0]), text)
+        if ".md" not in (folded := text.lower()) and ".markdown" not in folded:
+            return text
         # A bare `README.md` is more likely the project's file than a page in some other folder.
         return _FILE.sub(lambda file: self._unless_private(page, "./" * ("/" not in file[0]) + file[0], file[0]), text)
 

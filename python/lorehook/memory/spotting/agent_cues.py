@@ -45,7 +45,7 @@ CUES = (
     CAUSE,
     # A dead end, which the next agent would walk into as well.
     Cue(
-        2,
+        2.5,
         [
             r"(?:that|it|this|approach|idea|option|upgrade) (?:doesn'?t|didn'?t|won'?t|does not|did not|can'?t) "
             r"(?:work|help|pan out)",
@@ -62,7 +62,7 @@ CUES = (
         1,
         [
             r"(?:i|so i|and)(?:'ve| have)? (?:reverted|rolled (?:it )?back|restored|backed (?:it |that )?out|dropped "
-            r"(?:it|the spike)|undid|tried)",
+            r"(?:it|the \w+)|undid|tried)",
             r"removed the prototype",
         ],
         [r"되돌렸|롤백했|원복"],
@@ -88,7 +88,8 @@ CUES = (
         [
             r"silently|(?:hit|have|need|needs) the same|will (?:still|also|bring|break|fail)|note that|keep in mind",
             r"beware",
-            r"(?:any|anything|anyone|every) (?:\S+ ){0,8}(?:must|has to|needs?|will|can)|(?:has|have) to be|must",
+            r"(?:any|anything|anyone|every|whenever) (?:\S+ ){0,8}(?:must|has to|needs?|will|can)",
+            r"(?:has|have) to be|must",
             r"undocumented|by default",
             r"any (?:further|later|future|other|new)|the same way|(?:the )?pattern for|(?:after|on) any",
             r"without (?:it|that|the)",
@@ -119,7 +120,7 @@ SLIP = Cue(
         r"i (?:had|hadn'?t|forgot|missed|left)|i'd|because i|was my|first test failure|first (?:run|attempt)|at first",
         r"off.by.one",
         r"(?:old|outdated|stale) (?:\w+ )?(?:name|label|text|snapshot|assertion|wording|copy)",
-        r"your (?:last |latest )?(?:refactor|edit|change|commit)|swapped|put it back",
+        r"your (?:last |latest )?(?:refactor|edit|change|commit)|were swapped|put it back",
         r"still (?:expected|asserted|had|used|referenced|imported)|merge conflict|copy.paste|formatting",
     ],
     [

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lorehook.memory.work import Work
 
 # A command failed, and later passed.
-BACKED = 1.5
+BACKED = 2.0
 # The user reported a fault and the agent changed code, or a command was run again after an edit.
 HALF_BACKED = 1.0
 # For every so many words that explain how things are, up to three times.

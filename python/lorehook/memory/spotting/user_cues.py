@@ -75,8 +75,8 @@ STANDING = Cue(
         r"in general",
         r"(?:whenever|every time|each time|any ?time|next time) (?:you|we (?:touch|add|change|write))",
         r"house (?:rule|style)|rule of thumb",
-        r"(?:we|you)(?: should| must| can)? (?:always|never|ever)|(?:don'?t|not) ever|general rule",
-        r"how i (?:like to )?work",
+        r"(?:we|you)(?: should| must| can| only)? (?:always|never|ever)|(?:don'?t|not) ever|general rule",
+        r"how i (?:like to )?work|(?:all|any) future \w+",
         r"applies to (?:the whole|every\w*|all|any)|now or later|how i(?:'d)? (?:like|want) it|\w+, every time",
         r"any(?:thing)? (?:other task|else you)|when i (?:ask|say)|\w+, ever|(?:don'?t|do not|never) [^.]* again",
         r"goes for (?:every\w*|all|any\w*)|whatever we'?re|no exceptions|^ever|across the board",
@@ -104,7 +104,7 @@ CUES = (
         2.5,
         [
             r"^(?:always|never) \w+",
-            r"\w+(?:[,;:-]| so) (?:always|never) (?:use|run|call|put|write|add|edit|commit|push|go|do|import|check"
+            r"(?:\w+[,;:-]|so) (?:always|never) (?:use|run|call|put|write|add|edit|commit|push|go|do|import|check"
             r"|ask|keep)",
         ],
         [
@@ -122,7 +122,7 @@ CUES = (
             r"off the table|where we landed|we landed on|made up (?:my|our) minds?",
             r"(?:that'?s|it'?s) (?:settled|final|decided)",
             r"(?:team|everyone|everybody|product|legal) (?:has )?(?:agreed|decided)|final (?:call|decision)",
-            r"decision is",
+            r"decision is|let'?s settle|(?:has|have) ruled",
         ],
         [
             r"^결정 ?[:：-]|기로 (?:했|하였|함|결정|정했|합의)|(?:으로|로) (?:확정|결정|정했|통일)|결정(?:했|됐|됨|났)",
@@ -138,7 +138,7 @@ CUES = (
             r"(?:we'?re|we are) (?:not|dropping|keeping|moving|switching|using)|we won'?t|^dropping",
             r"^not (?:doing|using)|ripped (?:it )?out|go(?:ing)? with",
             r"talked (?:it over|to|with)|after the meeting|we (?:looked at|evaluated|tried|considered)|decided|agreed",
-            r"^\S+ it is",
+            r"^\S+ it is|gave up|don'?t bother|we trial+ed",
         ],
         [
             r"(?:로|걸로) (?:가자|갑니다|간다|갈게|가죠|하자|합시다|가겠)|접었|채택|도입(?:은|하지| 안)|안 쓰기로",
