@@ -136,10 +136,10 @@ def test_kept_sentences_are_the_messages_own(message):
     assert not lore or {sentence.text for sentence in lore.sentences} <= {sentence.text for sentence in split}
 
 
-@pytest.mark.parametrize(("name", "least_recalled"), [("fleet", 0.65), ("payroll", 0.25), ("tickets", 0.78)])
+@pytest.mark.parametrize(("name", "least_recalled"), [("fleet", 0.65), ("farm", 0.7), ("tickets", 0.78)])
 def test_labelled_turns(name, least_recalled):
     """The floors sit a little under the figures in docs/capture.md."""
     durable, others, recalled = measure(TURNS / f"{name}.jsonl")
     assert durable >= 0.9
-    assert others <= 0.09
+    assert others <= 0.06
     assert recalled >= least_recalled

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from lorehook._core import Pattern
 from lorehook.memory.spotting import agent_cues as cues
-from lorehook.memory.spotting.lore import THRESHOLD, WINDOW, Lore, Passage, fitting
+from lorehook.memory.spotting.lore import WINDOW, Lore, Passage, fitting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lorehook.memory.spotting.sentences import Sentence
     from lorehook.memory.work import Work
 
+# Lower than for the user's words, since an agent's conclusion that nobody reviews expires.
+THRESHOLD = 2.5
 # A command failed, and later passed.
 BACKED = 2.0
 # The user reported a fault and the agent changed code, or a command was run again after an edit.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lorehook._core import Pattern, telling_terms
 from lorehook.memory.spotting import user_cues as cues
-from lorehook.memory.spotting.lore import THRESHOLD, WINDOW, Lore, Passage, fitting
+from lorehook.memory.spotting.lore import WINDOW, Lore, Passage, fitting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lorehook.memory.spotting.sentences import Sentence
     from lorehook.memory.work import Work
 
+THRESHOLD = 3.0
 # Per sentence that explains how things are.
 EXPLAINS = 0.5
 # No tool ran, so the prompt was more likely typed to tell the agent something.

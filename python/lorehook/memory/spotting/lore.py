@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from lorehook.memory.spotting.cue import Cue
     from lorehook.memory.spotting.sentences import Sentence
 
-THRESHOLD = 3.0
 # Cues add up over this many sentences and no more, so that a long message does not pass by its length.
 WINDOW = 3
 MAX_CHARS = 900
