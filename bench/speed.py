@@ -128,7 +128,7 @@ def _fill_journal(bench: Bench, count: int) -> None:
             capture.record(store, turn)
             if number % 20 == 0:
                 Item(key=turn.key, speaker="user", signal="high", at=turn.at, text=turn.question).save(store)
-    unreviewed.current_index(store, "full")
+    unreviewed.update(store)
     store.fold_log()
 
 

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from lorehook._core import digest
 from lorehook.curation import review
-from lorehook.memory import DAY, IDENTITY, LASTING, loops, queue, retention, unreviewed, words
+from lorehook.memory import DAY, IDENTITY, LASTING, queue, retention, unreviewed, words
 from lorehook.memory.admission import COMPARED_ITEMS
 from lorehook.memory.intake import one_line
 from lorehook.memory.likeness import Gist, nearby_passages
@@ -63,11 +63,9 @@ class Dream:
 
         aged = review.age(store)
         report.skipped, report.archived = aged.skipped, aged.archived
-        lapsed = time.time() - loops.AGENT_SECONDS
-        store.execute("UPDATE loops SET state = 'lapsed' WHERE state = 'open' AND speaker = 'agent' AND at < ?", lapsed)
         report.pruned = retention.prune(store, before=time.time() - ROUTINE_SECONDS)
         retention.enforce(store)
-        unreviewed.current_index(store, "full")
+        unreviewed.update(store)
         return report
 
     def _merge(self, item: Item) -> None:
@@ -93,8 +91,10 @@ class Dream:
                 return
 
     def _compare_page(self, path: str) -> None:
+        if self._report.contradictions >= MAX_PROPOSALS:
+            return
         body = self._wiki.consult(lambda: self._wiki.read(path))["body"]
-        if len(body) > SHORT_PAGE_CHARS or self._report.contradictions >= MAX_PROPOSALS:
+        if len(body) > SHORT_PAGE_CHARS:
             return
         own = [Gist(sentence.text) for sentence in sentences.split(body)]
         for card, passage in nearby_passages(self._wiki, Gist(body)):

@@ -6,7 +6,7 @@ import uuid
 from dataclasses import dataclass
 
 from lorehook._core import InvalidError
-from lorehook.memory import FLOOR, LASTING, capture, journal, loops
+from lorehook.memory import FLOOR, LASTING, capture, journal, loops, unreviewed
 from lorehook.memory.admission import MAX_TEXT_CHARS, Admission, Verdict
 from lorehook.memory.intake import admit, one_line
 from lorehook.memory.journal import Turn
@@ -40,15 +40,15 @@ def store_entry(store: Store, text: str, importance: int) -> Stored:
         importance=importance,
         result=clean,
     )
-    admission, verdict = Admission(store), Verdict()
+    verdict = Verdict()
     if importance >= LASTING:
         item = Item(key=turn.key, signal="explicit", importance=importance, branch=turn.branch, at=turn.at, text=clean)
         item.speaker = "agent" if any(map(os.environ.get, AGENT_VARIABLES)) else "user"
-        admission.admit(verdict, item)
+        Admission(store).admit(verdict, item)
     with store:
         capture.record(store, turn)
         verdict.apply(store)
-    admission.publish()
+    unreviewed.update(store)
     return Stored(turn.id, verdict.new.id if verdict.new else None, importance)
 
 

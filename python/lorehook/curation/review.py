@@ -89,7 +89,7 @@ def accept(wiki: Wiki, store: Store, item: Item, page: Draft) -> None:
         item.close(store, "done", target=page.path)
         authoring.write(wiki, page)
     wiki.consult(wiki.refresh)
-    unreviewed.current_index(store, "full")
+    unreviewed.update(store)
 
 
 def close(store: Store, items: list[Item], *, target: str = "", note: str = "") -> None:
@@ -99,7 +99,7 @@ def close(store: Store, items: list[Item], *, target: str = "", note: str = "") 
             if item.state == "done" and not target:
                 raise InvalidError(f"item {item.id} is done already. `lorehook forget PAGE` deletes a page.")
             item.close(store, "done" if target else "skipped", target=target, note=note)
-    unreviewed.current_index(store, "full")
+    unreviewed.update(store)
 
 
 def age(store: Store) -> Aged:

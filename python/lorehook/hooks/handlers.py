@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lorehook._core import VERSION, WIKI, Index, Project, digest
+from lorehook._core import VERSION, WIKI, Index, Project, digest, redact
 from lorehook.hooks.occasion import Occasion
 from lorehook.hosts import Event, Reply
 
@@ -125,7 +125,6 @@ def _before_compact(now: Occasion) -> Reply | None:
     now.with_turns(lambda turns: turns.checkpoint())
     if not now.store or not now.store.failure or now.event.subagent:
         return None
-    from lorehook._core import redact
     from lorehook.config import Config
     from lorehook.memory import recovery
     from lorehook.recall.handoff import own_state

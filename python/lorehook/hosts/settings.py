@@ -29,6 +29,10 @@ class Removal:
     moved_others: bool = False
 
 
+def user_folder(host: Host) -> Path:
+    return Path(os.environ.get(host.home_variable) or Path.home() / host.settings_folder)
+
+
 class Settings:
     """One host's settings file: the user's or, given `root`, a project's."""
 
@@ -39,9 +43,8 @@ class Settings:
         if root:
             self.path = inside(root, f"{host.settings_folder}/{host.settings_name}")
         else:
-            folder = Path(os.environ.get(host.home_variable) or Path.home() / host.settings_folder)
             # Dotfile managers link to the file, and the link must survive.
-            self.path = (folder / host.settings_name).resolve()
+            self.path = (user_folder(host) / host.settings_name).resolve()
         # What was there but empty before the install, which an uninstall could not otherwise tell from ours.
         self._receipt = launcher.folder() / "receipts" / f"{_core.digest(str(self.path))}.json"
 

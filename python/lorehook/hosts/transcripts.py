@@ -5,7 +5,6 @@ The formats are the hosts' own business, so a row of an unknown kind is passed o
 
 import datetime
 import json
-import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, ClassVar
 
 from lorehook.hosts import Tool, named
+from lorehook.hosts.settings import user_folder
 
 MAX_LINE_BYTES = 64 << 20
 # How many rows may come before the first that says where the conversation ran.
@@ -53,8 +53,7 @@ class Transcript:
 
     @classmethod
     def files(cls) -> list[Path]:
-        host = named(cls.host)
-        folder = Path(os.environ.get(host.home_variable) or Path.home() / host.settings_folder)
+        folder = user_folder(named(cls.host))
         return sorted(path for pattern in cls.patterns for path in folder.glob(pattern))
 
     def header(self) -> Header | None:

@@ -8,7 +8,7 @@ from lorehook._core import InvalidError, Project, digest, redact
 from lorehook.hosts import conversation_id, transcripts
 from lorehook.hosts.transcripts import Header, PastTurn, Transcript
 from lorehook.importing import Report
-from lorehook.memory import journal, steps
+from lorehook.memory import journal, steps, unreviewed
 from lorehook.memory.capture import Capture
 from lorehook.memory.conversation import turn_key
 from lorehook.memory.intake import admit, admit_prompt
@@ -80,7 +80,7 @@ def read(
                 store.set_fact(f"resume at {name}", start)
         done += size
         progress(done, total)
-    capture.admission().publish()
+    unreviewed.update(store)
 
 
 def _add(

@@ -14,8 +14,9 @@ from lorehook.memory.intake import admit, admit_prompt, one_line
 from lorehook.memory.journal import MAX_QUESTION_CHARS, MAX_RESULT_CHARS, Turn
 from lorehook.memory.queue import Item
 from lorehook.memory.spotting import sentences
+from lorehook.memory.steps import MAX_STEP_CHARS
 from lorehook.memory.store import Store
-from lorehook.memory.work import Work
+from lorehook.memory.work import MAX_ACTIONS, Work
 from lorehook.recall.wording import PHRASES, language_of_prompt
 from lorehook.wiki.authoring import is_evidence
 
@@ -53,7 +54,7 @@ def carry_over(store: Store, report: Report) -> None:
         if state.lower() in ("pending", "approved") and not Item.first(store, "key = ?", key):
             _item(key, state.lower(), topic, fields, source).save(store)
             report.queued += 1
-    unreviewed.current_index(store, "full")
+    unreviewed.update(store)
 
 
 def _take_source(turns: list[Turn], topic: str, at: float) -> Turn | None:
@@ -85,7 +86,9 @@ def _checkpoints(path: str, text: str) -> list[Turn]:
         parts = _parts(block)
         question, private = admit_prompt(parts.get("question", ""), MAX_QUESTION_CHARS)
         lists = {
-            name: "\n".join(one_line(re.sub(r"^- (?:post Bash: )?", "", line), 300) for line in lines[:12])
+            name: "\n".join(
+                one_line(re.sub(r"^- (?:post Bash: )?", "", line), MAX_STEP_CHARS) for line in lines[:MAX_ACTIONS]
+            )
             for name in ("work", "files", "checks")
             if (lines := admit(parts.get(name, "") * (not private), MAX_RESULT_CHARS).splitlines())
         }

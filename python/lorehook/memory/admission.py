@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lorehook._core import Pattern
-from lorehook.memory import corrections, unreviewed, words
+from lorehook.memory import corrections, words
 from lorehook.memory.intake import one_line
 from lorehook.memory.likeness import Gist, nearby_passages
 from lorehook.memory.queue import PROPOSALS, Item
@@ -92,10 +92,6 @@ class Admission:
                 corrections.correct(item, other)
             elif corrections.correct(other, item):
                 verdict.changed.append(other)
-
-    def publish(self) -> None:
-        """Index the queue now, so that the next prompt need not."""
-        unreviewed.current_index(self._store, "full")
 
     def _item(self, turn: Turn, work: Work, lore: Lore) -> Item:
         text, project = lore.text[:MAX_TEXT_CHARS], self._store.project

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import time
 
-from lorehook.memory import FLOOR, ROUTINE, loops, queue, spotting, steps, words
+from lorehook.memory import FLOOR, ROUTINE, loops, queue, spotting, steps, unreviewed, words
 from lorehook.memory.intake import one_line
 from lorehook.memory.journal import Turn, task_in
 from lorehook.memory.loops import Loop
@@ -39,7 +39,7 @@ class Capture:
             return
         self.settle(turn, Work(done), claims_steps_until=now)
         if self._has_changed_queue:
-            self.admission().publish()
+            unreviewed.update(store)
         if turn.id % TIDY_EVERY == 0:
             from lorehook.memory import retention
 
@@ -52,7 +52,7 @@ class Capture:
         lore = lore or (by_user.revision(prompt) if store.fact(queue.VERSION) else None)
         doubt = spotting.doubt(prompt)
         # Before the transaction, which other hooks would wait for.
-        verdict = self.admission().weigh(turn, work, lore, doubt) if lore or doubt else None
+        verdict = self._loaded_admission().weigh(turn, work, lore, doubt) if lore or doubt else None
         unfinished_work = {
             "user": unfinished.in_prompt(prompt, is_done=bool(work.files)),
             "agent": unfinished.in_answer(answer),
@@ -60,8 +60,8 @@ class Capture:
 
         turn.work, turn.files, turn.checks = ("\n".join(lines) for lines in (work.actions, work.files, work.checks))
         if lore and lore.speaker != "agent" and not lore.only_if_it_corrects:
-            asked = (part for part in prompt if part not in lore.sentences and part not in by_user.statements([part]))
-            turn.task = task_in(sentences.joined(list(asked))) if lore.speaker == "user" else ""
+            asked = [part for part in prompt if part not in lore.sentences and by_user.asks(part)]
+            turn.task = task_in(sentences.joined(asked)) if lore.speaker == "user" else ""
         else:
             turn.task = turn.task or task_in(turn.question)
         is_routine = bool(work.files or work.actions or any(unfinished_work.values()) or lore or task_in(turn.question))
@@ -79,7 +79,7 @@ class Capture:
             self._open_loops(turn, "user", unfinished_work["user"])
             self._open_loops(turn, "agent", unfinished_work["agent"])
 
-    def admission(self) -> Admission:
+    def _loaded_admission(self) -> Admission:
         from lorehook.memory.admission import Admission
 
         self._admission = self._admission or Admission(self._store)

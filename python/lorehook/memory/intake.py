@@ -7,6 +7,8 @@ from lorehook._core import Pattern, redact
 # Frames all that lorehook gives to an agent.
 INJECTED_TAG = "project-notes"
 GAP = " […] "
+# The SQL condition under which the work of conversation ?1 may be stored.
+TURN_IS_PUBLIC = "(SELECT private FROM turns WHERE conversation = ?1 ORDER BY at DESC LIMIT 1) IS NOT 1"
 
 # A command, and so at the start of a clause: "never store it" is a rule, and "I don't remember that" a remark.
 _DO_NOT = r"(?:^|[.,;:!?\n]\s*|\b(?:please|and|but|actually) )(?:do not|don.?t|no need to)"

@@ -25,7 +25,7 @@ class Loop(Row):
 
     key: str
     conversation: str = ""
-    state: Literal["open", "done", "lapsed"] = "open"
+    state: Literal["open", "done"] = "open"
     speaker: Literal["user", "agent"]
     at: float
     text: str

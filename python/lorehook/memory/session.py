@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from lorehook._core import digest
-from lorehook.memory.intake import admit
+from lorehook.memory.intake import TURN_IS_PUBLIC, admit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,8 +43,7 @@ class Session:
         return [path for (path,) in self._execute(sql, self._key, count) or []]
 
     def leave_task(self, role: str, task: str) -> None:
-        private = "SELECT private FROM turns WHERE conversation = ?1 ORDER BY at DESC LIMIT 1"
-        sql = f"INSERT INTO tasks SELECT ?1, ?2, ?3, ?4 WHERE ({private}) IS NOT 1"
+        sql = f"INSERT INTO tasks SELECT ?1, ?2, ?3, ?4 WHERE {TURN_IS_PUBLIC}"
         self._execute(sql, self._conversation, digest(role), admit(task, MAX_TASK_CHARS), time.time())
 
     def take_task(self, role: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from lorehook._core import WIKI, Pattern, digest
-from lorehook.memory.intake import admit, bounded, one_line
+from lorehook.memory.intake import TURN_IS_PUBLIC, admit, bounded, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,8 +68,7 @@ def of_call(tool: Tool, project: Project, cwd: str) -> list[Step]:
 
 def record(store: Store, conversation: str, call: str, steps: list[Step]) -> None:
     """They wait for whichever turn of the conversation is settled next."""
-    private = "SELECT private FROM turns WHERE conversation = ?1 ORDER BY at DESC LIMIT 1"
-    sql = f"INSERT OR IGNORE INTO steps SELECT ?1, ?2, 0, ?3, ?4, ?5, ?6 WHERE ?4 = 'edit' OR ({private}) IS NOT 1"
+    sql = f"INSERT OR IGNORE INTO steps SELECT ?1, ?2, 0, ?3, ?4, ?5, ?6 WHERE ?4 = 'edit' OR {TURN_IS_PUBLIC}"
     for step in steps:
         key = digest(f"{call} {step.kind} {step.text}")
         store.execute(sql, conversation, key, time.time(), step.kind, step.text, step.error)

@@ -22,17 +22,22 @@ MAX_TITLE_CHARS = 120
 
 
 def rank(pages: Index, store: Store | None, text: str, limit: int) -> Ranking:
-    items = store.attempt(lambda: current_index(store)) if store else None
+    items = store.attempt(lambda: _current_index(store)) if store else None
     if not store or not items:
         return pages.rank(text, limit)
     try:
         return pages.joined(items).rank(text, limit)
     except DamagedError:
         # If it fails again, the damage is in the pages' index.
-        return pages.joined(current_index(store, "rebuild")).rank(text, limit)
+        return pages.joined(_current_index(store, "rebuild")).rank(text, limit)
 
 
-def current_index(store: Store, how: Literal["quick", "full", "rebuild"] = "quick") -> Index:
+def update(store: Store) -> None:
+    """For whoever has changed the queue, so that the next prompt need not."""
+    _current_index(store, "full")
+
+
+def _current_index(store: Store, how: Literal["quick", "full", "rebuild"] = "quick") -> Index:
     version = store.fact(queue.VERSION)
     folder = f"{store.project.store.removesuffix('.sqlite')}-index"
     index = Index.of_texts({}, version, folder if version else None)
@@ -47,7 +52,7 @@ def current_index(store: Store, how: Literal["quick", "full", "rebuild"] = "quic
             return index
     except DamagedError:
         if how != "rebuild":
-            return current_index(store, "rebuild")
+            return _current_index(store, "rebuild")
     except UnavailableError:
         pass  # An agent's sandbox cannot write there.
     index.scan()

@@ -36,7 +36,6 @@ class Work:
         )
         # The first failure of a program that passed later on.
         self.overcome = _overcome(steps)
-        self.has_failure = any(step.kind == "failed" for step in steps)
         # Where a host gives no exit code, this may be all that shows of a failure.
         self.reran_after_edit = _reran_after_edit(steps)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from lorehook._core import redact
 from lorehook.memory import DAY
 from lorehook.memory.intake import one_line
 
@@ -45,8 +46,6 @@ def _remind(store: Store, packet: Packet, oldest: dict[str, tuple[float, int]], 
     count = store.execute(pending)[0][0]
     if not (is_due or count >= MANY) or not packet.session.claim("reminder"):
         return ""
-    from lorehook._core import redact
-
     _, number = oldest[min(oldest, key=SIGNALS.index)]
     text = one_line(redact(store.execute("SELECT text FROM items WHERE id = ?", number)[0][0]), QUOTED_CHARS)
     printable = "".join(filter(str.isprintable, text))

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import time
+
+from lorehook._core import LorehookError
+from lorehook.config import Config
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lorehook._core import Project
@@ -79,8 +84,6 @@ class Wording:
         return phrase(self._language, name, **fields)
 
     def dated(self, name: str, at: float, branch: str) -> str:
-        import time
-
         date = time.strftime("%Y-%m-%d", time.localtime(at))
         return self(name, date=date, branch=self("branch", branch=branch) if branch else "")
 
@@ -90,9 +93,6 @@ class Wording:
         return rows[0][0] if rows else ""
 
     def _of_project(self) -> str:
-        from lorehook._core import LorehookError
-        from lorehook.config import Config
-
         if preferred := Config(self._project).preferred_language():
             return preferred
         for name in ("CLAUDE.md", "AGENTS.md"):

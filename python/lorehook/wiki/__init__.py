@@ -22,9 +22,9 @@ INDEX_PAGE = "wiki/index.md"
 
 # Up to this many pages, every prompt looks at every file.
 FULL_SCAN_PAGES = 1500
-PAGES_WORTH_A_THREAD = 200
 # Beyond that, it looks at the folders, at the pages that it shows, and at this many others.
 SAMPLE = 128
+PAGES_WORTH_A_THREAD = 200
 # The bytes of text that a hook indexes by itself. More is left to a process of its own.
 HOOK_BACKLOG = 1_500_000
 

@@ -40,7 +40,7 @@ _REQUEST_WORDS = Pattern(
 def find(prompt: list[Sentence], answer: list[Sentence], work: Work) -> Lore | None:
     found = [_cues_of(sentence) for sentence in prompt]
     passage = Passage(found)
-    is_task = [sentence.is_question or cues.TASK.is_in(sentence) for sentence in prompt]
+    is_task = list(map(asks, prompt))
     told = [sentence for sentence, task in zip(prompt, is_task, strict=True) if not task]
     near = range(max(passage.start - 1, 0), min(passage.start + WINDOW, len(prompt)))
     score = passage.score + EXPLAINS * min(sum(prompt[at].explains and not is_task[at] for at in near), 2)
@@ -84,8 +84,13 @@ def only_points(lore: Lore) -> bool:
     return not terms or (len(terms) == 1 and _POINTER.is_in(lore.text))
 
 
+def asks(sentence: Sentence) -> bool:
+    """For an answer or for work."""
+    return sentence.is_question or cues.TASK.is_in(sentence)
+
+
 def statements(prompt: list[Sentence]) -> list[Sentence]:
-    return [sentence for sentence in prompt if not (sentence.is_question or cues.TASK.is_in(sentence))]
+    return [sentence for sentence in prompt if not asks(sentence)]
 
 
 def _cues_of(sentence: Sentence) -> list[Cue]:
