@@ -280,3 +280,11 @@ def test_a_turn_that_the_host_starts_after_a_private_one_is_private(world):
     world.turn("look up <private>Wombat</private> in the background", "Started.", session="one")
     world.hook("Stop", "one", turn_id="the host's own", last_assistant_message="Wombat has two orders.")
     assert b"wombat" not in world.stored_bytes().lower()
+
+
+def test_the_store_still_waits_for_locks_after_folding_its_log(world):
+    store = Store(Project(world.root), 5)
+    store.set_fact("anything", 1)
+    store.fold_log()
+    assert (world.state / "store.sqlite-wal").stat().st_size == 0
+    assert store.execute("PRAGMA busy_timeout") == [[5000]]

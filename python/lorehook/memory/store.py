@@ -49,7 +49,7 @@ class Store:
 
                 log.record("store", error)
             self.failure = error
-            self._stop_waiting()
+            self._wait_for_locks(0)
             return None
 
     def fact(self, name: str) -> int:
@@ -62,8 +62,10 @@ class Store:
     def fold_log(self, beyond_bytes: int = 0) -> None:
         """Whoever opens the store reads the whole write-ahead log, so it is kept short."""
         if self._database and not self.failure and self._database.log_bytes > beyond_bytes:
-            self._stop_waiting()
+            seconds = self._lock_seconds
+            self._wait_for_locks(0)  # If it is in use, a later hook folds it.
             self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._wait_for_locks(seconds)
 
     def __enter__(self) -> None:
         if not self._depth:
@@ -79,10 +81,10 @@ class Store:
                 database.execute("COMMIT")
                 self._database = database
 
-    def _stop_waiting(self) -> None:
-        self._lock_seconds = 0
+    def _wait_for_locks(self, seconds: float) -> None:
+        self._lock_seconds = seconds
         if self._database:
-            self._database.execute("PRAGMA busy_timeout = 0")
+            self._database.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
 
     def _open(self) -> Database:
         if not self._database:
