@@ -1,8 +1,6 @@
 """Compaction, handoff, and what a session starts with."""
 
-import contextlib
 import json
-import sqlite3
 
 import pytest
 
@@ -14,13 +12,6 @@ RESULT = "The CSV half is done. Still to do: the Parquet writer."
 
 def work(world, session="old", **options):
     world.turn(GOAL, RESULT, world.edited("reports/stream.py"), ran("make test"), session=session, **options)
-
-
-@contextlib.contextmanager
-def locked(world):
-    with contextlib.closing(sqlite3.connect(world.state / "store.sqlite", isolation_level=None)) as database:
-        database.execute("BEGIN IMMEDIATE")
-        yield
 
 
 def test_after_compaction_the_agent_has_its_goal_files_and_notes(world):
@@ -47,7 +38,7 @@ def test_after_compaction_the_agent_has_its_goal_files_and_notes(world):
 def test_a_checkpoint_that_cannot_be_stored_comes_back_once(world, mode, warns, next_event):
     world.write("lorehook.json", json.dumps({"precompactEnforcement": mode}).encode())
     work(world, stop=False)
-    with locked(world):
+    with world.locked_store():
         reply = world.hook("PreCompact", "old")
     assert list(reply) == ["systemMessage"] * warns
     assert world.hook("PostCompact", "old") == {}

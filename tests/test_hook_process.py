@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -105,8 +104,7 @@ def test_row_3_a_store_and_a_log_that_cannot_be_written_cost_no_note(world):
 def test_a_store_from_a_newer_version_is_left_alone(world):
     assert len(schema.MIGRATIONS) == store.VERSION
     world.remember(JOBS)
-    with contextlib.closing(sqlite3.connect(world.state / "store.sqlite")) as database:
-        database.execute("PRAGMA user_version = 999")
+    world.sql("PRAGMA user_version = 999")
     before = (world.state / "store.sqlite").read_bytes()
     assert "pg-boss" in world.ask(JOBS_PROMPT)
     assert (world.state / "store.sqlite").read_bytes() == before
@@ -126,8 +124,7 @@ def test_row_19_sixteen_hooks_open_a_new_store_and_lose_no_write(world):
 def test_row_19_a_held_lock_costs_no_note(world):
     world.remember(JOBS)
     world.ask(JOBS_PROMPT)
-    with contextlib.closing(sqlite3.connect(world.state / "store.sqlite", isolation_level=None)) as database:
-        database.execute("BEGIN IMMEDIATE")
+    with world.locked_store():
         assert "pg-boss" in world.ask(JOBS_PROMPT)
     assert "locked" in world.log()
 

@@ -135,9 +135,18 @@ class World:
     def items(self, *options):
         return json.loads(self.ok("review", "list", "--json", *options))["items"]
 
+    def database(self):
+        return contextlib.closing(sqlite3.connect(self.state / "store.sqlite", isolation_level=None))
+
     def sql(self, statement, *parameters):
-        with contextlib.closing(sqlite3.connect(self.state / "store.sqlite", isolation_level=None)) as database:
+        with self.database() as database:
             return database.execute(statement, parameters).fetchall()
+
+    @contextlib.contextmanager
+    def locked_store(self):
+        with self.database() as database:
+            database.execute("BEGIN IMMEDIATE")
+            yield
 
     def let_pass(self, seconds):
         for table in ("turns", "steps", "items", "loops"):
